@@ -101,7 +101,7 @@ def train(*names: str) -> None:
 
 def study(*arguments: str) -> None:
     """Time the tree search on this machine, and add the record to the book."""
-    folder = ROOT / "src" / "gamecarlo" / "search" / "data"
+    folder = ROOT / "src" / "gamecarlo" / "da_vinci" / "data"
     run("gamecarlo.search", str(folder), *arguments)
 
 

@@ -9,7 +9,7 @@ import numpy as np
 from gamecarlo import classroom, exact, games, montecarlo
 from gamecarlo._checks import Array
 from gamecarlo.games import Position
-from gamecarlo.montecarlo.rules_of_thumb import RULES
+from gamecarlo.incan_gold.rules_of_thumb import RULES
 
 GAME = games.IncanGold()
 CANDIDATES = {

@@ -6,7 +6,7 @@ import time
 from booktools import BUILD
 from gamecarlo import deep
 from gamecarlo._machine import hardware
-from gamecarlo.deep.incan import SHIPPED
+from gamecarlo.incan_gold.learned import SHIPPED
 
 # For each run, the simulations at a cut-off, and the earlier iterations to keep.
 RUNS = {"search": (8, (2, 5, 10, 20, 40, 80)), "no-search": (1, ())}

@@ -85,7 +85,7 @@ def main(*names: str) -> None:
             "results": EXPERIMENTS[name](),
         }
         # The package plays with the baselines, so they stand below the classroom.
-        owner = "montecarlo" if name == "baselines" else "classroom"
+        owner = "incan_gold" if name == "baselines" else "classroom"
         path = ROOT / "src" / "gamecarlo" / owner / "data" / f"{name}.json"
         path.write_text(json.dumps(record) + "\n", encoding="utf-8", newline="\n")
         print(f"Wrote {path}")

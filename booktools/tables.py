@@ -16,12 +16,12 @@ from tqdm import tqdm
 from booktools import BUILD, ROOT
 from gamecarlo._files import write_text
 from gamecarlo._machine import cores, hardware
-from gamecarlo.exact.incan import tables
-from gamecarlo.exact.incan.between import Between
-from gamecarlo.exact.incan.starts import Start, all_starts
 from gamecarlo.games import IncanGold
+from gamecarlo.incan_gold.exact import tables
+from gamecarlo.incan_gold.exact.between import Between
+from gamecarlo.incan_gold.exact.starts import Start, all_starts
 
-FOLDER = ROOT / "src" / "gamecarlo" / "exact" / "incan" / "data"
+FOLDER = ROOT / "src" / "gamecarlo" / "incan_gold" / "data" / "tables"
 
 
 def remake(game: IncanGold, draft: Path, command: str) -> None:

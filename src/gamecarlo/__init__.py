@@ -10,9 +10,11 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     from gamecarlo import (
         classroom,
+        da_vinci,
         deep,
         exact,
         games,
+        incan_gold,
         learning,
         montecarlo,
         regret,
@@ -22,9 +24,11 @@ if TYPE_CHECKING:
 
 __all__ = [
     "classroom",
+    "da_vinci",
     "deep",
     "exact",
     "games",
+    "incan_gold",
     "learning",
     "montecarlo",
     "regret",

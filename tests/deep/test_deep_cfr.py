@@ -9,12 +9,13 @@ import pytest
 from support import missing
 
 from gamecarlo import deep, exact, games, montecarlo
-from gamecarlo.deep import incan_kernel, training
-from gamecarlo.deep.incan import NetworkPolicy, packed
+from gamecarlo.deep import training
 from gamecarlo.deep.memory import Reservoir
 from gamecarlo.deep.traversal import Walk
 from gamecarlo.games.compiled import compile_tree
-from gamecarlo.search.expeditions import encode, rules_of
+from gamecarlo.incan_gold.compiled import traversal as incan_kernel
+from gamecarlo.incan_gold.compiled.rules import encode, rules_of
+from gamecarlo.incan_gold.learned import NetworkPolicy, packed
 
 KUHN = games.kuhn_poker()
 TINY = {"traversals": 10, "hidden": (8,), "steps": 1, "batch": 16, "memory": 50}

@@ -13,8 +13,8 @@ from release import seeded, surface
 from support import missing
 
 from gamecarlo import classroom, deep, games, regret, search
-from gamecarlo.exact.incan import tables
-from gamecarlo.exact.incan.between import Between
+from gamecarlo.incan_gold.exact import tables
+from gamecarlo.incan_gold.exact.between import Between
 
 RELEASES = sorted(path.parent for path in Path(__file__).parent.glob("*/names.json"))
 SAVED = Path(__file__).parent / "5fe10a6" / "saved"  # version 1 of every format

@@ -3,11 +3,11 @@
 import numpy as np
 
 from gamecarlo import games
+from gamecarlo.da_vinci import growth
+from gamecarlo.da_vinci.encoding import encode, move_of
+from gamecarlo.da_vinci.settings import settings
 from gamecarlo.exact import hidden_hands
-from gamecarlo.search import growth
-from gamecarlo.search.encoding import encode, move_of
 from gamecarlo.search.readable import Node, dice_for, select
-from gamecarlo.search.settings import settings
 
 VIEW = games.DaVinciCode(jokers=False).view("B1 W4", "B? W?", drawn="W6")
 C = 0.7

@@ -26,7 +26,7 @@ import types
 import numba.cuda.dispatcher
 from numba import cuda, int32, int64
 from numba.types import Tuple
-from gamecarlo.search import gpu
+from gamecarlo.da_vinci import gpu
 t4 = types.SimpleNamespace(compute_capability=(7, 5))
 numba.cuda.dispatcher.get_current_device = lambda: t4
 cube = int32[:, :, ::1]

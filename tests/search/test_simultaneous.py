@@ -4,11 +4,11 @@ import numpy as np
 import pytest
 
 from gamecarlo import deep, exact, games, search
-from gamecarlo.deep.incan import packed
 from gamecarlo.deep.networks import Network
 from gamecarlo.deep.traversal import matched
 from gamecarlo.games import CHANCE, TERMINAL, IncanGold
-from gamecarlo.search import expeditions as engine
+from gamecarlo.incan_gold.compiled import rules as engine
+from gamecarlo.incan_gold.learned import NetworkPolicy, packed
 
 SMALL = IncanGold(2, 1, (1, 4, 7), (2, 2), (), lead=1)
 
@@ -23,7 +23,7 @@ def random_network(rng):
 def test_the_engine_follows_the_rules_move_by_move(players, deck):
     game, rng = IncanGold(players, *deck, lead=3), np.random.default_rng(players)
     network, rules = random_network(rng), engine.rules_of(game)
-    policy = deep.incan.NetworkPolicy(network, game.rounds)
+    policy = NetworkPolicy(network, game.rounds)
     for _ in range(3):
         state = game.root()
         s = engine.encode(state)
@@ -56,7 +56,7 @@ def test_the_engines_playouts_have_the_exact_mean():
     game, rng = IncanGold(2, 2, (1, 4, 7), (2, 2), (3,)), np.random.default_rng(1)
     network = random_network(rng)
     policy, game = (
-        deep.incan.NetworkPolicy(network, 2),
+        NetworkPolicy(network, 2),
         games.IncanGold(2, 2, (1, 4, 7), (2, 2), (3,), lead=2),
     )
     root, rules, net = (

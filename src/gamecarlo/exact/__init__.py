@@ -4,6 +4,9 @@ Payoffs come back as Fractions when the game and the profile hold only integers 
 Fractions. The solvers return floats unless asked for `fractions=True`.
 """
 
+from typing import TYPE_CHECKING
+
+from gamecarlo._lazy import lazy_names
 from gamecarlo.exact.bimatrix import equilibria
 from gamecarlo.exact.expectation import (
     Distribution,
@@ -12,9 +15,6 @@ from gamecarlo.exact.expectation import (
     uniform_profile,
 )
 from gamecarlo.exact.grading import Run
-from gamecarlo.exact.hands import HiddenHands, hidden_hands
-from gamecarlo.exact.incan.plain import incan_gold_value
-from gamecarlo.exact.incan.solution import IncanGoldSolution, solve_incan_gold
 from gamecarlo.exact.perfect_information import minimax
 from gamecarlo.exact.responses import (
     Maximin,
@@ -25,6 +25,27 @@ from gamecarlo.exact.responses import (
     maximin,
 )
 from gamecarlo.exact.zero_sum import Solution, solve_zero_sum
+
+if TYPE_CHECKING:
+    from gamecarlo.da_vinci import HiddenHands, hidden_hands
+    from gamecarlo.incan_gold import (
+        IncanGoldSolution,
+        incan_gold_value,
+        solve_incan_gold,
+    )
+
+# These belong to the case studies, which load only when one of them is used.
+__getattr__, __dir__ = lazy_names(
+    __name__,
+    {
+        "gamecarlo.da_vinci": ["HiddenHands", "hidden_hands"],
+        "gamecarlo.incan_gold": [
+            "IncanGoldSolution",
+            "incan_gold_value",
+            "solve_incan_gold",
+        ],
+    },
+)
 
 __all__ = [
     "Distribution",

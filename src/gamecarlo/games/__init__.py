@@ -1,5 +1,8 @@
 """The rules of games. Nothing here knows how to solve one."""
 
+from typing import TYPE_CHECKING
+
+from gamecarlo._lazy import lazy_names
 from gamecarlo.games.catalog import (
     battle_of_the_sexes,
     chicken,
@@ -11,19 +14,28 @@ from gamecarlo.games.catalog import (
     shapley,
     stag_hunt,
 )
-from gamecarlo.games.code_table import Guess, Place
 from gamecarlo.games.congestion import CongestionGame
-from gamecarlo.games.da_vinci_code import DaVinciCode
-from gamecarlo.games.expedition import Position
 from gamecarlo.games.formats import read_game, write_game
 from gamecarlo.games.hidden_turns import as_tree
-from gamecarlo.games.incan_gold import IncanGold
 from gamecarlo.games.kuhn import kuhn_poker
 from gamecarlo.games.leduc import leduc_poker
 from gamecarlo.games.normal_form import NormalFormGame
 from gamecarlo.games.noughts import tic_tac_toe
 from gamecarlo.games.threshold_poker import ThresholdPoker
 from gamecarlo.games.tree import CHANCE, TERMINAL, State, TreeGame
+
+if TYPE_CHECKING:
+    from gamecarlo.da_vinci import DaVinciCode, Guess, Place
+    from gamecarlo.incan_gold import IncanGold, Position
+
+# These belong to the case studies, which load only when one of them is used.
+__getattr__, __dir__ = lazy_names(
+    __name__,
+    {
+        "gamecarlo.da_vinci": ["DaVinciCode", "Guess", "Place"],
+        "gamecarlo.incan_gold": ["IncanGold", "Position"],
+    },
+)
 
 __all__ = [
     "CHANCE",

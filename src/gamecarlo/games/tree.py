@@ -88,6 +88,13 @@ class TreeGame(ABC):
         """One name for each player."""
         return tuple(f"Player {i + 1}" for i in range(self.players))
 
+    def as_player(self, entry: Any) -> Any:
+        """Turn an entry in a tournament into a function of (view, actions, rng).
+
+        A game overrides this if it has a simpler way to write a player.
+        """
+        return entry
+
 
 # Algorithms read states through the functions below, which report a faulty game.
 

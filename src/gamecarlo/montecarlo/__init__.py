@@ -1,11 +1,12 @@
 """Estimate by playing: samples, intervals, the bootstrap and variance reduction."""
 
-from gamecarlo.montecarlo.costs import against_exact
+from typing import TYPE_CHECKING
+
+from gamecarlo._lazy import lazy_names
 from gamecarlo.montecarlo.grid import sweep
 from gamecarlo.montecarlo.intervals import Estimate, estimate, running_estimate
 from gamecarlo.montecarlo.matches import Tournament, tournament
 from gamecarlo.montecarlo.resampling import bootstrap, bootstrap_means
-from gamecarlo.montecarlo.rules_of_thumb import baselines
 from gamecarlo.montecarlo.sampling import sample_payoffs
 from gamecarlo.montecarlo.simulator import Simulator
 from gamecarlo.montecarlo.variance import (
@@ -14,6 +15,14 @@ from gamecarlo.montecarlo.variance import (
     control_variate,
     importance,
     stratified,
+)
+
+if TYPE_CHECKING:
+    from gamecarlo.incan_gold import against_exact, baselines
+
+# These belong to the case studies, which load only when one of them is used.
+__getattr__, __dir__ = lazy_names(
+    __name__, {"gamecarlo.incan_gold": ["against_exact", "baselines"]}
 )
 
 __all__ = [

@@ -12,7 +12,7 @@ import numpy as np
 
 from gamecarlo._checks import Array, Seed, is_list, require_arguments, whole
 from gamecarlo._progress import progress
-from gamecarlo.games import CHANCE, TERMINAL, IncanGold, State, TreeGame
+from gamecarlo.games import CHANCE, TERMINAL, State, TreeGame
 from gamecarlo.games.tree import mover
 from gamecarlo.montecarlo.grid import entropy_from, require_executor
 from gamecarlo.montecarlo.intervals import Estimate, estimate, z_score
@@ -68,6 +68,7 @@ def tournament(
     A game in which a player fails is dropped, with a warning, and the others are kept.
     The executor changes only the speed.
 
+    >>> from gamecarlo.games import IncanGold
     >>> rules = {"shy": lambda at: at.haul >= 3, "bold": lambda at: at.haul >= 12}
     >>> list(tournament(IncanGold(), rules, 20, rng=1).estimates)
     ['bold', 'shy']
@@ -128,11 +129,7 @@ def as_agents(game: TreeGame, players: Mapping[str, Any]) -> dict[str, Agent]:
 
 
 def as_agent(game: TreeGame, name: str, player: Any) -> Agent:
-    if isinstance(game, IncanGold):
-        try:
-            return partial(_follow, game.strategy(player))
-        except ValueError:
-            pass  # it is no policy
+    player = game.as_player(player)
     require_arguments(f"players[{name!r}]", player, "view", "actions", "rng")
     return player
 
@@ -182,10 +179,6 @@ def _play_deals(job: Any, deals: range) -> tuple[Array, list[tuple[str, str]]]:
                 totals[row, columns[name]] += payoff
                 counts[row, columns[name]] += 1
     return totals / np.where(counts, counts, np.nan), failures
-
-
-def _follow(strategy: Any, view: Any, actions: Any, rng: np.random.Generator) -> str:
-    return "leave" if rng.random() < strategy(view, actions)[1] else "stay"
 
 
 def _unpacked(work: Callable[[Any, range], Any], job: bytes, deals: range) -> Any:

@@ -1,31 +1,10 @@
-"""Time the search on this machine's CPU and GPU, and write a record of it."""
+"""The command `python -m gamecarlo.search`, which runs Da Vinci Code's timing study."""
 
-import argparse
-import re
-from pathlib import Path
+from gamecarlo._lazy import lazy_names
 
-from gamecarlo.search.experiments import study
-
-
-def main() -> None:
-    parser = argparse.ArgumentParser("python -m gamecarlo.search", description=__doc__)
-    parser.add_argument(
-        "folder", nargs="?", type=Path, default=Path(), help="to write in"
-    )
-    parser.add_argument("--seconds", type=float, default=400, help="besides compiling")
-    parser.add_argument(
-        "--device", choices=["cpu", "gpu"], help="default: all there are"
-    )
-    arguments = parser.parse_args()
-    try:
-        arguments.folder.mkdir(parents=True, exist_ok=True)
-        record = study(arguments.seconds, arguments.device)
-        name = re.sub(r"\W+", "-", record.gpu or record.cpu).strip("-").lower()
-        record.save(path := arguments.folder / f"study-{name}.json")
-    except (OSError, ValueError) as error:
-        parser.error(str(error))
-    print(f"Wrote {path}: {record}")
-
+__getattr__, __dir__ = lazy_names(
+    __name__, {"gamecarlo.da_vinci.timing.command": ["main"]}
+)
 
 if __name__ == "__main__":
-    main()
+    __getattr__("main")()

@@ -12,7 +12,7 @@ from gamecarlo._checks import Seed, between, generator, whole
 from gamecarlo._progress import progress
 from gamecarlo.games import CHANCE, TERMINAL, State
 from gamecarlo.games.tree import MAX_DEPTH, require_decision
-from gamecarlo.search.settings import Search, decide
+from gamecarlo.search.results import Search, decide
 
 MAX_SIMULATIONS = 5_000_000  # each adds a node
 

@@ -4,8 +4,9 @@ Each function returns an object that displays itself as the last line of a noteb
 cell. Figures are ordinary matplotlib figures, and tables great-tables ones.
 """
 
-from gamecarlo.show.code_game import play_code
-from gamecarlo.show.code_tiles import puzzles, tile_rows
+from typing import TYPE_CHECKING
+
+from gamecarlo._lazy import lazy_names
 from gamecarlo.show.controls import live
 from gamecarlo.show.diagram import game_tree
 from gamecarlo.show.figures import (
@@ -16,10 +17,6 @@ from gamecarlo.show.figures import (
     intervals,
     payoff_histogram,
 )
-from gamecarlo.show.incan_cards import strategy_card, turned_cards
-from gamecarlo.show.incan_match import adviser, play_match
-from gamecarlo.show.incan_rounds import play_round, round_explorer
-from gamecarlo.show.lanes import busy_lanes, warp_explorer
 from gamecarlo.show.match import play_against
 from gamecarlo.show.regret_widgets import cfr_explorer, playable, regret_explorer
 from gamecarlo.show.search_trees import search_explorer, search_tree
@@ -31,6 +28,45 @@ from gamecarlo.show.widgets import (
     coverage_explorer,
     curve_explorer,
     sample_size_explorer,
+)
+
+if TYPE_CHECKING:
+    from gamecarlo.da_vinci import (
+        busy_lanes,
+        play_code,
+        puzzles,
+        tile_rows,
+        warp_explorer,
+    )
+    from gamecarlo.incan_gold import (
+        adviser,
+        play_match,
+        play_round,
+        round_explorer,
+        strategy_card,
+        turned_cards,
+    )
+
+# These belong to the case studies, which load only when one of them is used.
+__getattr__, __dir__ = lazy_names(
+    __name__,
+    {
+        "gamecarlo.da_vinci": [
+            "busy_lanes",
+            "play_code",
+            "puzzles",
+            "tile_rows",
+            "warp_explorer",
+        ],
+        "gamecarlo.incan_gold": [
+            "adviser",
+            "play_match",
+            "play_round",
+            "round_explorer",
+            "strategy_card",
+            "turned_cards",
+        ],
+    },
 )
 
 __all__ = [

@@ -24,12 +24,16 @@ class Widget:
 
     name: str
     cases: list[dict[str, Any]]
+    package: str = "gamecarlo.show"  # whose folder `web` holds the script
 
     def _repr_html_(self) -> str:
-        web = files("gamecarlo.show") / "web"
         style, base, script = (
-            (web / file).read_text(encoding="utf-8")
-            for file in ("explorer.css", "explorer.js", f"{self.name}.js")
+            (files(package) / "web" / file).read_text(encoding="utf-8")
+            for package, file in [
+                ("gamecarlo.show", "explorer.css"),
+                ("gamecarlo.show", "explorer.js"),
+                (self.package, f"{self.name}.js"),
+            ]
         )
         tag = f"gamecarlo-{self.name}"
         cases = html.escape(json.dumps(self.cases, separators=(",", ":")))

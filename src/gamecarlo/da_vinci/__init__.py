@@ -1,0 +1,66 @@
+"""A case study: Da Vinci Code, with its rules, players, timing study and drawings."""
+
+from typing import TYPE_CHECKING
+
+from gamecarlo._lazy import lazy_names
+
+if TYPE_CHECKING:
+    from gamecarlo.da_vinci.board.lanes import busy_lanes, warp_explorer
+    from gamecarlo.da_vinci.board.match import play_code
+    from gamecarlo.da_vinci.board.tiles import puzzles, tile_rows
+    from gamecarlo.da_vinci.forest import has_gpu, mcts
+    from gamecarlo.da_vinci.hands import HiddenHands, hidden_hands
+    from gamecarlo.da_vinci.players import likeliest_guesser, random_guesser, searcher
+    from gamecarlo.da_vinci.readable import readable_mcts
+    from gamecarlo.da_vinci.rules.game import DaVinciCode
+    from gamecarlo.da_vinci.rules.state import Guess, Place
+    from gamecarlo.da_vinci.timing.experiments import study
+    from gamecarlo.da_vinci.timing.records import Study, studies
+    from gamecarlo.da_vinci.timing.warp import Warp, lockstep
+
+# Playing a game should not have to wait for matplotlib.
+__getattr__, __dir__ = lazy_names(
+    __name__,
+    {
+        "gamecarlo.da_vinci.board.lanes": ["busy_lanes", "warp_explorer"],
+        "gamecarlo.da_vinci.board.match": ["play_code"],
+        "gamecarlo.da_vinci.board.tiles": ["puzzles", "tile_rows"],
+        "gamecarlo.da_vinci.forest": ["has_gpu", "mcts"],
+        "gamecarlo.da_vinci.hands": ["HiddenHands", "hidden_hands"],
+        "gamecarlo.da_vinci.players": [
+            "likeliest_guesser",
+            "random_guesser",
+            "searcher",
+        ],
+        "gamecarlo.da_vinci.readable": ["readable_mcts"],
+        "gamecarlo.da_vinci.rules.game": ["DaVinciCode"],
+        "gamecarlo.da_vinci.rules.state": ["Guess", "Place"],
+        "gamecarlo.da_vinci.timing.experiments": ["study"],
+        "gamecarlo.da_vinci.timing.records": ["Study", "studies"],
+        "gamecarlo.da_vinci.timing.warp": ["Warp", "lockstep"],
+    },
+)
+
+__all__ = [
+    "DaVinciCode",
+    "Guess",
+    "HiddenHands",
+    "Place",
+    "Study",
+    "Warp",
+    "busy_lanes",
+    "has_gpu",
+    "hidden_hands",
+    "likeliest_guesser",
+    "lockstep",
+    "mcts",
+    "play_code",
+    "puzzles",
+    "random_guesser",
+    "readable_mcts",
+    "searcher",
+    "studies",
+    "study",
+    "tile_rows",
+    "warp_explorer",
+]

@@ -1,0 +1,1 @@
+"""Figures and widgets for Da Vinci Code."""

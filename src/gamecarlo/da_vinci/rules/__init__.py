@@ -1,0 +1,1 @@
+"""The rules of Da Vinci Code. Nothing here knows how to play well."""

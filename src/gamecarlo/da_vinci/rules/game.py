@@ -1,0 +1,116 @@
+"""Da Vinci Code: work out your rivals' hidden tiles before they work out yours."""
+
+from collections import Counter
+from dataclasses import KW_ONLY, dataclass
+from functools import cached_property
+from typing import Any
+
+from gamecarlo._checks import Seed, flag, generator, option, whole
+from gamecarlo.da_vinci.rules.state import DaVinciState, DaVinciView, in_order
+from gamecarlo.da_vinci.rules.tiles import COLOURS, JOKER, Tile, read_row
+from gamecarlo.games.tree import TreeGame
+
+
+@dataclass(frozen=True)
+class DaVinciCode(TreeGame):
+    """The complete rules, for 2 to 4 players. The last with a hidden tile gets 1.
+
+    An action is "black" or "white" to draw, a `Guess`, "stop", or a `Place` for the
+    drawn tile. With `guess_again=False` a right guess ends the turn. Once the pool is
+    empty, a wrong guess costs your leftmost hidden tile if `empty_pool` is "reveal",
+    and only the turn if it is "pass". No wrong guess may be repeated, so play ends.
+
+    For a smaller game, use fewer `numbers` of each colour, or a smaller first `hand`.
+
+    >>> DaVinciCode().deal(rng=1).actions()
+    ('black', 'white')
+    """
+
+    players: int = 2
+    jokers: bool = True
+    _: KW_ONLY
+    guess_again: bool = True
+    empty_pool: str = "reveal"
+    numbers: int = 12
+    hand: int | None = None
+
+    def __post_init__(self) -> None:
+        players = whole("players", self.players, 2, 4)
+        usual = 3 if players == 4 else 4
+        checked = {
+            "players": players,
+            "jokers": flag("jokers", self.jokers),
+            "guess_again": flag("guess_again", self.guess_again),
+            "empty_pool": option("empty_pool", self.empty_pool, ("reveal", "pass")),
+            "numbers": whole("numbers", self.numbers, 1, 12),
+            "hand": whole("hand", usual if self.hand is None else self.hand, 1, 6),
+        }
+        for name, value in checked.items():
+            object.__setattr__(self, name, value)
+        if players * (self.hand or 0) > len(self.tiles):
+            raise ValueError(
+                f"{len(self.tiles)} tiles are too few for {players} hands of "
+                f"{self.hand}. Use more numbers or a smaller hand."
+            )
+
+    @cached_property
+    def values(self) -> tuple[Any, ...]:
+        """What can be written on a tile."""
+        return (*range(self.numbers), *[JOKER] * self.jokers)
+
+    @cached_property
+    def tiles(self) -> tuple[Tile, ...]:
+        """All the tiles, in order."""
+        return tuple(Tile(colour, value) for value in self.values for colour in COLOURS)
+
+    def root(self) -> DaVinciState:
+        return DaVinciState(self, pool=self.tiles)
+
+    def deal(self, *, rng: Seed = None) -> DaVinciState:
+        """A new game, with player 0 to move. Colours and jokers fall at random."""
+        return self.root().child(self.root().sample_chance(generator(rng)))
+
+    def view(
+        self, *rows: str, drawn: str | None = None, again: bool = False
+    ) -> DaVinciView:
+        """Player 0's view of a game, from a text for each row, their own first.
+
+        "B3" is the black 3, "WJ" the white joker and "W?" a rival's hidden tile. "B3*"
+        is one of your own that is face up, and "W?-4-7" is known not to be 4 or 7.
+        It is your turn: to draw, or else to guess, or to guess `again` or stop.
+
+        >>> print(DaVinciCode().view("B1 W4* B7", "B? W3 W?-5", drawn="W9"))
+             you  B1 W4* B7
+        player 1  B? W3* W?-5
+           drawn  W9
+        """
+        if len(rows) != self.players:
+            raise ValueError(
+                f"Give {self.players} rows, your own first, not {len(rows)}."
+            )
+        table = tuple(read_row(text, own=i == 0) for i, text in enumerate(rows))
+        held = () if drawn is None else read_row(drawn, own=True)
+        if len(held) > 1 or any(tile.shown or tile.misses for tile in held):
+            raise ValueError(f'drawn must be one tile, such as "W9", not {drawn!r}.')
+        tiles = [tile for row in (*table, held) for tile in row]
+        known = Counter(tile[:2] for tile in tiles if tile.value is not None)
+        for tile in tiles:
+            if {tile.value, *tile.misses} - {None, *self.values}:
+                raise ValueError(f"{tile} names a value that this game does not have.")
+            if known[tile[:2]] > 1 or tile.value in tile.misses:
+                raise ValueError(f"{tile} is there twice, or is its own wrong guess.")
+        for text, row in zip(rows, table, strict=True):
+            if not in_order(row):
+                raise ValueError(f"{text!r} must rise, with black first on a tie.")
+        pool = [len(self.values) - sum(t.colour == c for t in tiles) for c in COLOURS]
+        if min(pool) < 0:
+            raise ValueError(f"There are only {len(self.values)} tiles of each colour.")
+        out = [all(tile.shown for tile in row) for row in table]
+        if out[0] or all(out[1:]):
+            raise ValueError("That game is over: you and a rival need a hidden tile.")
+        if flag("again", again) and not (self.guess_again and (held or not any(pool))):
+            raise ValueError("again needs a drawn tile, and a game with guess_again.")
+        phase = "again" if again else "guess" if held or not any(pool) else "draw"
+        return DaVinciView(
+            self, 0, 0, phase, table, next(iter(held), None), tuple(pool)
+        )

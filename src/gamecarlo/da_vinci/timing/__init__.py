@@ -1,0 +1,1 @@
+"""How fast the search runs: measured on this machine, and modelled for a GPU."""

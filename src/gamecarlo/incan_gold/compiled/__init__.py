@@ -1,0 +1,1 @@
+"""Incan Gold in Numba kernels: its rules, its search, and its traversal."""

@@ -1,0 +1,1 @@
+"""The rules of Incan Gold. Nothing here knows how to play well."""
