@@ -7,6 +7,9 @@ import importlib
 from types import ModuleType
 from typing import TYPE_CHECKING
 
+# Before any other module is loaded, note which version of them all is on disk.
+from gamecarlo import _sources  # noqa: F401
+
 if TYPE_CHECKING:
     from gamecarlo import (
         classroom,

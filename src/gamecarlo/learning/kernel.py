@@ -14,7 +14,7 @@ from numba import njit
 from numpy.random import Generator
 
 from gamecarlo._checks import Array
-from gamecarlo._compiled import HELPER
+from gamecarlo._compiled import HELPER, kernel
 from gamecarlo.learning.beliefs import TIE
 
 LOWEST, RANDOM, LAST = range(3)
@@ -43,7 +43,7 @@ class Log(NamedTuple):
     totals: Array  # (checkpoints + 1, players) of the payoffs received
 
 
-@njit(cache=True, nogil=True, error_model="numpy")
+@kernel
 def play(rules: Rules, log: Log, t: int, stop: int, rng: Generator) -> None:
     """Go on from round t, which is over, to the end of round `stop`."""
     tables, payoffs, first, whole, priors, opening, alternate, ties = rules

@@ -5,14 +5,14 @@ past best responses is the sum of their reaches, and needs no list of pure strat
 """
 
 import numpy as np
-from numba import njit
 
 from gamecarlo._checks import Array
+from gamecarlo._compiled import kernel
 from gamecarlo.exact.sweeps import Arrays, fill_reach, fill_values
 from gamecarlo.learning.beliefs import TIE
 
 
-@njit(cache=True, nogil=True, error_model="numpy")
+@kernel
 def play(
     form: Arrays, totals: Array, beliefs: Array, alternate: bool, done: int, stop: int
 ) -> None:

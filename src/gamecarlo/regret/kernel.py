@@ -9,6 +9,7 @@ import numpy as np
 from numba import njit
 
 from gamecarlo._checks import Array
+from gamecarlo._compiled import kernel
 from gamecarlo.exact.sweeps import Arrays, fill_reach, fill_values
 
 CFR, PLUS, DISCOUNTED = range(3)
@@ -24,7 +25,7 @@ def discounts(variant: int, t: float) -> tuple[float, float, float]:
     return 1.0, 1.0, 1.0
 
 
-@njit(cache=True, nogil=True, error_model="numpy")
+@kernel
 def full_width(
     form: Arrays,
     regrets: Array,

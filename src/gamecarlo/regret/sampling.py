@@ -7,7 +7,7 @@ from numba import njit
 from numpy.random import Generator
 
 from gamecarlo._checks import Array
-from gamecarlo._compiled import HELPER
+from gamecarlo._compiled import HELPER, kernel
 from gamecarlo.games import CHANCE, TERMINAL
 from gamecarlo.games.sequences import Sequences
 
@@ -38,7 +38,7 @@ def nodes(form: Sequences) -> Nodes:
     return Nodes(player, first_child, first, tree.chance.astype(float), payoffs)
 
 
-@njit(cache=True, nogil=True, error_model="numpy")
+@kernel
 def sampled(
     tree: Nodes,
     regrets: Array,

@@ -3,9 +3,9 @@
 from typing import Any
 
 import numpy as np
-from numba import njit
 
 from gamecarlo._checks import Array
+from gamecarlo._compiled import kernel
 from gamecarlo.incan_gold.compiled import rules as game
 from gamecarlo.incan_gold.compiled.rules import (
     DUE,
@@ -21,7 +21,7 @@ REGRET, MEAN, VISITS = 0, 2, 4  # each for staying, and then for leaving
 LONGEST = 256  # choices on one path through the tree
 
 
-@njit(cache=True)
+@kernel
 def room_for(s: Array, simulations: int) -> tuple[Array, ...]:
     """A game to play in, a hash table of nodes, a path, and the root's results."""
     size, players = 2 * simulations + 1, s[PLAYERS]
@@ -106,7 +106,7 @@ def _learn(
         stats[MEAN + 1 - went] = stats[MEAN + went]
 
 
-@njit(cache=True, nogil=True)
+@kernel
 def results_of(s: Array, rules: Any, net: Any, seed: int, settings: Any) -> Array:
     room = room_for(s, settings[0])
     search(s, rules, net, np.uint64(seed), settings, room)

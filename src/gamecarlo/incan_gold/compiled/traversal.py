@@ -3,9 +3,9 @@
 from typing import Any
 
 import numpy as np
-from numba import njit
 
 from gamecarlo._checks import Array
+from gamecarlo._compiled import kernel
 from gamecarlo.incan_gold.compiled import rules as game
 from gamecarlo.incan_gold.compiled.rules import (
     DUE,
@@ -20,7 +20,7 @@ from gamecarlo.incan_gold.compiled.search import room_for, search
 from gamecarlo.incan_gold.rules.features import FEATURES
 
 
-@njit(cache=True, nogil=True)
+@kernel
 def collect(
     root: Array, rules: Any, net: Any, seeds: Array, settings: Any
 ) -> tuple[Array, Array]:

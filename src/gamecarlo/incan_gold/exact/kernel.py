@@ -4,10 +4,11 @@ import numpy as np
 from numba import njit
 
 from gamecarlo._checks import Array
+from gamecarlo._compiled import kernel
 from gamecarlo.incan_gold.exact.positions import CLOSE, Moves
 
 
-@njit(cache=True, nogil=True, error_model="numpy")
+@kernel
 def backward(
     moves: Moves,
     both_leave: Array,
@@ -57,7 +58,7 @@ def backward(
     return onward
 
 
-@njit(cache=True, nogil=True, error_model="numpy")
+@kernel
 def chase(
     moves: Moves,
     gems: Array,
@@ -131,7 +132,7 @@ def _safest(a: float, b: float, c: float, d: float) -> float:
     return 1.0 if first >= second - CLOSE else 0.0
 
 
-@njit(cache=True, nogil=True, error_model="numpy")
+@kernel
 def forward(moves: Moves, leave: Array) -> Array:
     """The chance of arriving at each position, summed over the orders of its cards."""
     treasures, strides, others, steps, cards = moves
