@@ -1,6 +1,5 @@
 """Run the experiments whose results the package stores, and write their files."""
 
-import json
 import sys
 from collections.abc import Callable
 from functools import partial
@@ -8,6 +7,7 @@ from typing import Any
 
 from booktools import ROOT, deep_records, incan_records, notebook_times, search_records
 from gamecarlo import exact, games, learning, regret
+from gamecarlo._files import write_json
 from gamecarlo._machine import hardware
 
 VERSION = 1
@@ -87,7 +87,7 @@ def main(*names: str) -> None:
         # The package plays with the baselines, so they stand below the classroom.
         owner = "incan_gold" if name == "baselines" else "classroom"
         path = ROOT / "src" / "gamecarlo" / owner / "data" / f"{name}.json"
-        path.write_text(json.dumps(record) + "\n", encoding="utf-8", newline="\n")
+        write_json(path, record, 2)
         print(f"Wrote {path}")
 
 

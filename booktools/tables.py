@@ -14,7 +14,6 @@ import numpy as np
 from tqdm import tqdm
 
 from booktools import BUILD, ROOT
-from gamecarlo._files import write_text
 from gamecarlo._machine import cores, hardware
 from gamecarlo.games import IncanGold
 from gamecarlo.incan_gold.exact import tables
@@ -48,7 +47,7 @@ def remake(game: IncanGold, draft: Path, command: str) -> None:
                     done[job.result()] = between.known[job.result()]
                     about = {"command": command, "hardware": hardware()}
                     clock = {"seconds": round(time.monotonic() - began)}
-                    write_text(draft, tables.write(done, about | clock))
+                    tables.write(draft, done, about | clock)
                     bar.update()
     finally:
         pool.shutdown(wait=False, cancel_futures=True)

@@ -35,6 +35,25 @@ def write_bytes(path: Any, content: bytes) -> None:
         draft.unlink(missing_ok=True)
 
 
+def write_json(path: Any, content: Any, levels: int) -> None:
+    """Write JSON with a line for each item of the outer `levels` of lists and dicts.
+
+    Deeper ones stay on one line, so that a long table can still be read and compared.
+    """
+    write_text(path, _json_text(content, levels) + "\n")
+
+
+def _json_text(content: Any, levels: int) -> str:
+    if not (levels and isinstance(content, dict | list)):
+        return json.dumps(content)
+    if isinstance(content, list):
+        return "[\n" + ",\n".join(_json_text(x, levels - 1) for x in content) + "\n]"
+    pairs = (
+        f"{json.dumps(k)}: {_json_text(x, levels - 1)}" for k, x in content.items()
+    )
+    return "{\n" + ",\n".join(pairs) + "\n}"
+
+
 def csv_text(rows: Iterable[Iterable[object]]) -> str:
     """CSV that begins with a byte-order mark, without which Excel garbles accents."""
     text = io.StringIO()

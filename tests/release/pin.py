@@ -12,14 +12,9 @@ from pathlib import Path
 
 from release import seeded, surface
 
-from booktools import ROOT
+from booktools import ROOT, tables
 from gamecarlo import deep, games, regret, search
-
-
-def write(path, entries):
-    """JSON with a line for each entry, so that a difference is easy to read."""
-    lines = (f"{json.dumps(key)}: {json.dumps(x)}" for key, x in entries.items())
-    path.write_text("{\n" + ",\n".join(lines) + "\n}\n", encoding="utf-8")
+from gamecarlo._files import write_json
 
 
 def code_cells(notebook):
@@ -41,23 +36,22 @@ def save_files(folder):
         games.write_game(games.chicken(), folder / f"chicken.{kind}")
     shutil.copy(next(ROOT.glob("src/**/incan-cfr.json")), folder / "record.json")
 
-    from booktools import tables
-
     small = games.IncanGold(2, 2, (1, 4), (2,), (3,))
     tables.remake(small, folder / "tables.json", "a small deck")
 
 
 def main(folder):
     folder.mkdir()
-    write(folder / "names.json", surface.names())
-    write(folder / "commands.json", surface.commands())
-    write(folder / "choices.json", surface.choices())
     calls = (seeded.CALLS | seeded.TRAINING).items()
-    write(folder / "results.json", {name: seeded.plain(call()) for name, call in calls})
     notebooks = sorted(ROOT.glob("notebooks/*.ipynb"))
-    write(
-        folder / "notebooks.json", {path.stem: code_cells(path) for path in notebooks}
-    )
+    for name, entries in {
+        "names": surface.names(),
+        "commands": surface.commands(),
+        "choices": surface.choices(),
+        "results": {name: seeded.plain(call()) for name, call in calls},
+        "notebooks": {path.stem: code_cells(path) for path in notebooks},
+    }.items():
+        write_json(folder / f"{name}.json", entries, 1)
     save_files(folder / "saved")
 
 

@@ -138,12 +138,11 @@ def choices():
     with patch.object(sys, "stdout") as stdout:
         tasks.main("--help")
     usage = "".join(call.args[0] for call in stdout.write.call_args_list)
-    offered = tables.SHIPPED if hasattr(tables, "SHIPPED") else tables.tables.SHIPPED
     return {
         "tasks": [line.split()[0] for line in usage.split("\n\n")[-1].splitlines()],
         "bench": [path.stem for path in sorted(ROOT.glob("benchmarks/[a-z]*.py"))],
         "records": list(records.EXPERIMENTS),
-        "tables": list(offered),
+        "tables": list(tables.tables.SHIPPED),
         "train": list(networks.RUNS),
         # The closing chapter has no exercises, and its number is no argument.
         "notebooks": [n for n in export.notebook_names().values() if "which" not in n],

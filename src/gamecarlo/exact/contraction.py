@@ -10,34 +10,33 @@ BLOCK = 2**22  # numbers in the work on many profiles at once
 
 
 def values_of(table: Array, mixes: Sequence[Array], player: int) -> Array:
-    """What each of the player's actions earns against the others' mixes."""
-    values = table
-    for mix in reversed(mixes[player + 1 :]):
-        values = values @ mix
-    for mix in mixes[:player]:
-        values = (mix @ values.reshape(len(mix), -1)).reshape(values.shape[1:])
-    return values
+    """The expected payoff of each of a player's actions, against the others' mixes.
 
-
-def values_by_row(table: Array, mixes: Sequence[Array], player: int) -> Array:
-    """The same for many profiles. Each mix has a row for each, as has the result."""
-    joint = np.ones((len(mixes[0]), 1))
-    for mix in (*mixes[:player], *mixes[player + 1 :]):
-        joint = (joint[:, :, None] * mix[:, None, :]).reshape(len(joint), -1)
-    return joint @ np.moveaxis(table, player, -1).reshape(joint.shape[1], -1)
+    `table` is that player's payoffs, with an axis for each player. For one profile,
+    each mix has shape (actions,), and so has the result. For many profiles at once,
+    each has shape (profiles, actions).
+    """
+    others = [i for i in range(len(mixes)) if i != player]
+    profiles = mixes[0].shape[:-1]
+    # The probability of each combination of the others' actions.
+    joint = mixes[others[0]] if others else np.ones((*profiles, 1), table.dtype)
+    for i in others[1:]:
+        joint = (joint[..., :, None] * mixes[i][..., None, :]).reshape(*profiles, -1)
+    return joint @ table.transpose(*others, player).reshape(joint.shape[-1], -1)
 
 
 def gains_by_row(payoffs: Array, mixes: Sequence[Array]) -> Array:
-    """(profiles, players): what a best response would gain."""
+    """What a best response would gain, with shape (profiles, players).
+
+    Each mix has shape (profiles, actions).
+    """
     gains = np.empty((len(mixes[0]), len(payoffs)))
     for i, table in enumerate(payoffs):
-        centred, step = (
-            table - np.median(table),
-            1 + BLOCK * table.shape[i] // table.size,
-        )
+        centred = table - np.median(table)
+        step = 1 + BLOCK * table.shape[i] // table.size
         for start in range(0, len(gains), step):
             some = [mix[start : start + step] for mix in mixes]
-            values = values_by_row(centred, some, i)
+            values = values_of(centred, some, i)
             shortfall = values.max(axis=1, keepdims=True) - values
             gains[start : start + step, i] = (some[i] * shortfall).sum(axis=1)
     return gains

@@ -19,7 +19,7 @@ from gamecarlo._checks import (
     whole,
 )
 from gamecarlo._progress import progress
-from gamecarlo.exact.contraction import values_by_row
+from gamecarlo.exact.contraction import values_of
 from gamecarlo.exact.responses import rounding_error
 from gamecarlo.games import NormalFormGame
 from gamecarlo.games.profiles import require_normal_form, strategies
@@ -53,7 +53,7 @@ class Basins:
 def growth(payoffs: Array, shares: Sequence[Array]) -> list[Array]:
     """For each population, how much more than its average each action earns."""
     opponents = shares if len(shares) == len(payoffs) else [shares[0], shares[0]]
-    values = [values_by_row(payoffs[i], opponents, i) for i in range(len(shares))]
+    values = [values_of(payoffs[i], opponents, i) for i in range(len(shares))]
     return [
         v - (x * v).sum(axis=1, keepdims=True)
         for v, x in zip(values, shares, strict=True)

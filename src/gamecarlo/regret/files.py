@@ -18,7 +18,7 @@ from typing import Any
 import numpy as np
 
 from gamecarlo._checks import probabilities
-from gamecarlo._files import as_path, read_json, write_text
+from gamecarlo._files import as_path, read_json, write_json
 from gamecarlo.games import NormalFormGame
 from gamecarlo.games.compiled import compile_tree
 from gamecarlo.games.profiles import (
@@ -42,7 +42,7 @@ def save_profile(game: Game, profile: Profile, path: str | os.PathLike[str]) -> 
     array([0.9, 0.1])
     """
     profile, target = strategies(game, profile), as_path(path)
-    rows: list[list[str]] = [[] for _ in profile]
+    rows: list[list[dict[str, Any]]] = [[] for _ in profile]
     for (player, _), (key, actions) in _places(game).items():
         if isinstance(game, NormalFormGame):
             mix = profile[player]
@@ -54,10 +54,8 @@ def save_profile(game: Game, profile: Profile, path: str | os.PathLike[str]) -> 
             "actions": _plain(actions),
             "probabilities": chances,
         }
-        rows[player].append(json.dumps(entry))
-    players = ", ".join("[\n" + ",\n".join(lines) + "\n]" for lines in rows)
-    text = f'{{"format": "{FORMAT}", "version": {VERSION}, "players": [{players}]}}\n'
-    write_text(target, text)
+        rows[player].append(entry)
+    write_json(target, {"format": FORMAT, "version": VERSION, "players": rows}, 3)
 
 
 def load_profile(game: Game, path: str | os.PathLike[str]) -> tuple[Any, ...]:

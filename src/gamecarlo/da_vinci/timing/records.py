@@ -1,16 +1,15 @@
 """A run of the timing experiments, and its file."""
 
-import json
 import math
 import os
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from gamecarlo._checks import Array, between, option, whole
-from gamecarlo._files import as_path, read_json, write_text
+from gamecarlo._files import as_path, read_json, write_json
 
 FORMAT, VERSION = "gamecarlo study", 1
 SHIPPED = Path(__file__).parents[1] / "data"
@@ -62,10 +61,8 @@ class Study:
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """Write a JSON file that `studies` reads."""
-        head = {"format": FORMAT, "version": VERSION, **asdict(self)}
-        del head["timings"]
-        lines = ",\n".join(json.dumps(timing._asdict()) for timing in self.timings)
-        write_text(path, f'{json.dumps(head)[:-1]}, "timings": [\n{lines}\n]}}\n')
+        content = {"format": FORMAT, "version": VERSION, **vars(self)}
+        write_json(path, content | {"timings": [t._asdict() for t in self.timings]}, 2)
 
     def __repr__(self) -> str:
         return f"<{len(self.timings)} timings on {self.cpu}; GPU: {self.gpu}>"

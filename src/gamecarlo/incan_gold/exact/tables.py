@@ -3,8 +3,10 @@
 import json
 from collections.abc import Mapping
 from importlib.resources import files
+from pathlib import Path
 from typing import Any
 
+from gamecarlo._files import write_json
 from gamecarlo.incan_gold.exact.starts import Start
 from gamecarlo.incan_gold.rules.game import IncanGold
 
@@ -37,14 +39,13 @@ def parse(text: str) -> Known:
     return known
 
 
-def write(known: Known, about: Mapping[str, Any]) -> str:
-    """JSON with a line for each start: the values of leads 0, 1, 2, ..."""
-    lines = [
-        json.dumps([start, [round(row[lead], 13) for lead in range(max(row) + 1)]])
+def write(path: Path, known: Known, about: Mapping[str, Any]) -> None:
+    """Write JSON with a line for each start: the values of leads 0, 1, 2, ..."""
+    starts = [
+        [start, [round(row[lead], 13) for lead in range(max(row) + 1)]]
         for start, row in sorted(known.items())
     ]
-    head = json.dumps({"version": VERSION, **about})[:-1]
-    return head + ', "starts": [\n' + ",\n".join(lines) + "\n]}\n"
+    write_json(path, {"version": VERSION, **about, "starts": starts}, 2)
 
 
 def _rules(game: IncanGold) -> tuple[Any, ...]:
