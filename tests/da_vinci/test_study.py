@@ -82,6 +82,12 @@ def test_a_damaged_record(tmp_path, old, new, message):
         search.studies(tmp_path)
 
 
+def test_a_record_made_in_a_checkout_of_the_first_release_is_found(monkeypatch):
+    shipped = search.studies()
+    monkeypatch.setattr("gamecarlo.da_vinci.timing.records.FORMER", VERSION_1.parent)
+    assert search.studies() == [*shipped, *search.studies(VERSION_1)]
+
+
 def test_lanes_share_the_steps_that_they_both_need():
     steps, busy = in_lockstep([{(1,), (2,), (4,)}, {(1,), (3,), (4,)}])
     assert steps == [(1,), (2,), (3,), (4,)]

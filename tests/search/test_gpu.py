@@ -24,16 +24,17 @@ for players, switches in (2, {}), (3, {"merge_samples": False, "playout": "rando
 TO_PTX = """
 import types
 import numba.cuda.dispatcher
-from numba import cuda, int32, int64
+from numba import cuda, int32, int64, typeof
 from numba.types import Tuple
-from gamecarlo.da_vinci import gpu
+from gamecarlo import games
+from gamecarlo.search.engine.cuda import thread_function
+from gamecarlo.search.problem import encode, settings
 t4 = types.SimpleNamespace(compute_capability=(7, 5))
 numba.cuda.dispatcher.get_current_device = lambda: t4
-cube = int32[:, :, ::1]
-job = Tuple((int32[::1], int64[:, ::1], int64[:, ::1], int32[::1]))
-kernels = [(gpu.source(k), (cube, job, int64[::1], cube)) for k in KERNELS]
-kernels += [(gpu._plant.py_func, (cube, int32[:, ::1], cube))]
-kernels += [(gpu._gather.py_func, (cube, int64[:, :, ::1]))]
+program, job, *_ = encode(games.DaVinciCode().deal(rng=1).view(0), settings())
+trees = Tuple((int32[:, ::1], int32[:, :, ::1], int32[:, :, ::1]))
+arguments, sizes = (trees, typeof(tuple(job)), int64), (len(job.state), len(job.moves))
+kernels = [(thread_function(program, k, *sizes), arguments) for k in KERNELS]
 for function, arguments in kernels:
     ptx = cuda.compile_ptx(function, arguments, cc=(7, 5), device=False)[0]
     assert ".entry" in ptx and ".f32" not in ptx and ".f64" not in ptx
@@ -69,7 +70,7 @@ def test_every_kernel_compiles_to_integer_ptx():
     if not find_spec("numba_cuda"):
         missing("numba-cuda is not installed (python tasks.py gpu)")
     sizes = run("KERNELS = 'plain', 'aligned', 'refill'" + TO_PTX)
-    assert len(set(sizes)) == 5
+    assert len(set(sizes)) == 3
 
 
 def test_a_gpu_gives_the_cpus_counts_or_its_absence_is_an_error():

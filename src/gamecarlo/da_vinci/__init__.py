@@ -1,16 +1,22 @@
-"""A case study: Da Vinci Code, with its rules, players, timing study and drawings."""
+"""A case study: Da Vinci Code, a game of deduction, played by tree search.
+
+`rules` has the game, and `hands` counts what a rival may hold. `readable` is the search
+in plain Python. `integer_rules` and `encoding` hand the game to the compiled engine in
+`gamecarlo.search`. `players` has two simple rivals, `timing` the comparison of CPUs
+with GPUs, and `board` the drawings.
+"""
 
 from typing import TYPE_CHECKING
 
 from gamecarlo._lazy import lazy_names
+from gamecarlo.da_vinci import encoding  # noqa: F401 (teaches `search.mcts` this game)
 
 if TYPE_CHECKING:
     from gamecarlo.da_vinci.board.lanes import busy_lanes, warp_explorer
     from gamecarlo.da_vinci.board.match import play_code
     from gamecarlo.da_vinci.board.tiles import puzzles, tile_rows
-    from gamecarlo.da_vinci.forest import has_gpu, mcts
     from gamecarlo.da_vinci.hands import HiddenHands, hidden_hands
-    from gamecarlo.da_vinci.players import likeliest_guesser, random_guesser, searcher
+    from gamecarlo.da_vinci.players import likeliest_guesser, random_guesser
     from gamecarlo.da_vinci.readable import readable_mcts
     from gamecarlo.da_vinci.rules.game import DaVinciCode
     from gamecarlo.da_vinci.rules.state import Guess, Place
@@ -25,12 +31,10 @@ __getattr__, __dir__ = lazy_names(
         "gamecarlo.da_vinci.board.lanes": ["busy_lanes", "warp_explorer"],
         "gamecarlo.da_vinci.board.match": ["play_code"],
         "gamecarlo.da_vinci.board.tiles": ["puzzles", "tile_rows"],
-        "gamecarlo.da_vinci.forest": ["has_gpu", "mcts"],
         "gamecarlo.da_vinci.hands": ["HiddenHands", "hidden_hands"],
         "gamecarlo.da_vinci.players": [
             "likeliest_guesser",
             "random_guesser",
-            "searcher",
         ],
         "gamecarlo.da_vinci.readable": ["readable_mcts"],
         "gamecarlo.da_vinci.rules.game": ["DaVinciCode"],
@@ -49,16 +53,13 @@ __all__ = [
     "Study",
     "Warp",
     "busy_lanes",
-    "has_gpu",
     "hidden_hands",
     "likeliest_guesser",
     "lockstep",
-    "mcts",
     "play_code",
     "puzzles",
     "random_guesser",
     "readable_mcts",
-    "searcher",
     "studies",
     "study",
     "tile_rows",

@@ -1,113 +1,111 @@
-"""A view of Da Vinci Code as the arrays that the kernels read."""
+"""Turn a view of Da Vinci Code into the arrays that `integer_rules` works on."""
 
-import math
 from collections.abc import Iterable
-from functools import lru_cache
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 
 from gamecarlo._checks import Array
-from gamecarlo.da_vinci import growth
-from gamecarlo.da_vinci import playout as at
-from gamecarlo.da_vinci.hands import POOL, HiddenHands
+from gamecarlo.da_vinci import integer_rules as rules
+from gamecarlo.da_vinci.hands import POOL, HiddenHands, hidden_hands
 from gamecarlo.da_vinci.rules.state import DaVinciView, Guess, Place
 from gamecarlo.da_vinci.rules.tiles import COLOURS, Tile
-from gamecarlo.da_vinci.settings import Settings
+from gamecarlo.search.engine.integers import LOW_BITS
+from gamecarlo.search.engine.linking import Program
+from gamecarlo.search.problem import Problem, Settings, encode, make_problem
 
 PHASES = ("draw", "guess", "again", "place", "over")
 
 
-class Job(NamedTuple):
-    """One search, ready for any processor."""
-
-    arrays: tuple[Array, ...]  # the game, its hands, the bonuses, each move's row
-    actions: list[Any]
-    nodes_each: int  # the most nodes that one simulation can add
-
-
-def encode(hands: HiddenHands, settings: Settings) -> Job:
-    view, actions = hands.view, settings.first_moves(hands)
-    g, rows = board(view, settings), np.zeros(32 * (at.OTHER + 1), np.int32)
-    for row, action in enumerate(actions):
-        move = move_of(view, action)
-        g[at.OPTIONS + (move >> 5)] |= 1 << (move & 31)
-        rows[move] = row
-    g[at.COUNT] = len(actions)
-    levels = (
-        0 if settings.merge_samples else math.ceil((hands.count - 1).bit_length() / 3)
-    )
-    g[at.LEVELS] = levels
-    return Job(
-        (g, _edges(hands), _bonus(settings.exploration), rows), actions, levels + 1
+@encode.register
+def encode_view(view: DaVinciView, switches: Settings) -> Problem:
+    """Let `search.mcts` take a view of this game."""
+    hands = movers_hands(view)
+    numbers = {a: move_number(view, a) for a in root_actions(hands, switches)}
+    moves = np.zeros(rules.GUESSES + 16 * view.game.players, np.int32)
+    moves[rules.COUNT] = len(numbers)
+    for move in numbers.values():
+        moves[rules.GROUPS + (move >> 5)] |= 1 << (move & 31)
+    return make_problem(
+        Program(rules),
+        switches,
+        player=view.player,
+        state=state_array(view, switches),
+        moves=moves,
+        numbers=numbers,
+        worlds=hands.count,
+        table=hand_table(hands),
     )
 
 
-def board(view: DaVinciView, settings: Settings) -> Array:
-    """The array `g` of `playout`. The hidden tiles start in the pool."""
-    g, game = np.zeros(at.WIDTH, np.int32), view.game
+def movers_hands(view: DaVinciView) -> HiddenHands:
+    """The hands that fit a view, which must be that of the player to move."""
+    hands = hidden_hands(view)
+    if view.mover != view.player:
+        reason = "The game is over" if view.phase == "over" else "It is not their move"
+        raise ValueError(f"view is player {view.player}'s. {reason}.")
+    return hands
+
+
+def root_actions(hands: HiddenHands, switches: Settings) -> list[Any]:
+    """The legal actions, without the guesses that are certain to be wrong."""
+    if hands.view.phase == "again":
+        return ["stop"] if switches.must_stop else [*hands.chances, "stop"]
+    return list(hands.chances if hands.view.phase == "guess" else hands.view.actions())
+
+
+def state_array(view: DaVinciView, switches: Settings) -> Array:
+    """The state as the player sees it, with every hidden tile still in the pool."""
+    game, drawn = view.game, [view.drawn] if view.drawn else []
+    state = np.zeros(rules.SLOTS + 16 * game.players, np.int32)
     for player, row in enumerate(view.rows):
         for position, tile in enumerate(row):
-            misses = _mask(Tile(tile.colour, value) for value in tile.misses)
-            g[16 * player + position] = misses << 5 | (
-                tile.value is not None and tile.rank
-            )
-        g[at.SIZE + player], g[at.HELD + player] = len(row), _mask(row)
-    drawn = [view.drawn] if view.drawn else []
-    g[at.SHOWN] = _mask(t for row in (*view.rows, drawn) for t in row if t.shown)
-    g[at.POOL], g[at.DRAWN] = _mask(view.unseen()), _mask(drawn)
-    g[at.MOVER], g[at.PHASE] = view.mover, PHASES.index(view.phase)
-    g[at.PLAYERS], g[at.TILES] = game.players, _mask(game.tiles)
-    g[at.MAY_GO_ON] = game.guess_again and not settings.must_stop
-    g[at.PENALTY], g[at.CAREFUL] = game.empty_pool == "reveal", settings.careful
-    g[at.DEPTH] = settings.depth
-    return g
+            wrong = _tile_set(Tile(tile.colour, value) for value in tile.misses)
+            rank = 0 if tile.value is None else tile.rank
+            state[rules.SLOTS + 16 * player + position] = 32 * wrong + rank
+        state[rules.LENGTH + player] = len(row)
+        state[rules.HELD + player] = _tile_set(row)
+    state[rules.MOVER], state[rules.PHASE] = view.mover, PHASES.index(view.phase)
+    on_table = (tile for row in (*view.rows, drawn) for tile in row)
+    state[rules.SHOWN] = _tile_set(tile for tile in on_table if tile.shown)
+    state[rules.POOL], state[rules.DRAWN] = _tile_set(view.unseen()), _tile_set(drawn)
+    state[rules.PLAYERS], state[rules.TILES] = game.players, _tile_set(game.tiles)
+    state[rules.GUESS_AGAIN] = game.guess_again and not switches.must_stop
+    state[rules.PENALTY] = game.empty_pool == "reveal"
+    state[rules.CAREFUL] = switches.careful
+    return state
 
 
-def move_of(view: DaVinciView, action: Any) -> int:
+def move_number(view: DaVinciView, action: Any) -> int:
+    """The number by which `integer_rules` knows an action."""
     if isinstance(action, Guess):
         colour = view.rows[action.player][action.position].colour
-        return (
-            32 * (16 * action.player + action.position)
-            + Tile(colour, action.value).rank
-        )
+        slot = 16 * action.player + action.position
+        return 32 * (1 + slot) + Tile(colour, action.value).rank
     if isinstance(action, Place):
-        return 32 * at.OTHER + at.PLACE + action.position
-    return 32 * at.OTHER + (at.STOP if action == "stop" else COLOURS.index(action))
+        return rules.PLACE + action.position
+    return rules.STOP if action == "stop" else COLOURS.index(action)
 
 
-def seedlings(trees: int, rng: np.random.Generator) -> Array:
-    """Row 0 of each tree: it holds only a root, and has a random stream of its own."""
-    heads, seeds = np.zeros((trees, 8), np.int32), rng.integers(2**31, size=(trees, 2))
-    heads[:, growth.USED] = growth.ROOT + 1
-    heads[:, growth.SAVED_COUNTER] = seeds[:, 0]
-    heads[:, growth.SAVED_STRIDE] = seeds[:, 1] | 1
-    return heads
-
-
-def _mask(tiles: Iterable[Tile]) -> int:
-    return sum(1 << tile.rank for tile in tiles if tile.value is not None)
-
-
-def _edges(hands: HiddenHands) -> Array:
-    slots = {i: 16 * player + k for i, (player, k, _) in enumerate(hands.slots)}
-    firsts, count = {}, 1
-    for key, ways in hands.ways.items():
-        firsts[key], count = count, count + len(ways)
-    ranks, slots[POOL] = [tile.rank for tile in hands.tiles], -1
-    edges = [
-        (n, ranks[index], slots[slot], firsts.get((index + 1, after), 0))
-        for (index, _), ways in hands.ways.items()
-        for n, slot, after in ways
+def hand_table(hands: HiddenHands) -> list[tuple[int, ...]]:
+    """The choices in `hands.ways` as rows for `integer_rules.determinize`."""
+    slots = {i: 16 * player + at for i, (player, at, _) in enumerate(hands.slots)}
+    slots[POOL] = -1
+    stages = sorted(hands.ways.items())  # the choices for the first tile come first
+    first_row, rows = {}, 0
+    for stage, choices in stages:
+        first_row[stage], rows = rows, rows + len(choices)
+    return [
+        (
+            *divmod(count, 2**LOW_BITS),
+            hands.tiles[tile].rank,
+            slots[slot],
+            first_row.get((tile + 1, filled), -1),
+        )
+        for (tile, _), choices in stages
+        for count, slot, filled in choices
     ]
-    return np.array([(hands.count, 0, 0, firsts[0, 0]), *edges], np.int64)
 
 
-@lru_cache(8)
-def _bonus(exploration: float) -> Array:
-    """By `growth.table_row`: c sqrt(ln n) and 1 / sqrt(n), times 2**16 and 2**24."""
-    upper = np.arange(growth.EXACT // 2, growth.EXACT)
-    n = np.concatenate([np.arange(growth.EXACT), *(upper << s for s in range(1, 22))])
-    n = np.maximum(n, 1)
-    table = exploration * np.sqrt(np.log(n)) * 2**16, 2**24 / np.sqrt(n)
-    return np.stack(table, axis=1).round().astype(np.int64)
+def _tile_set(tiles: Iterable[Tile]) -> int:
+    return sum(1 << tile.rank for tile in tiles if tile.value is not None)

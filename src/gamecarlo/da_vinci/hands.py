@@ -1,10 +1,8 @@
 """Count the hands that fit a view of Da Vinci Code, without listing them."""
 
 from collections import Counter
-from dataclasses import replace
 from fractions import Fraction
 from functools import cached_property
-from typing import Any
 
 from gamecarlo._checks import Seed, generator, whole
 from gamecarlo.da_vinci.rules.state import DaVinciState, DaVinciView, Guess
@@ -14,20 +12,52 @@ POOL = -1
 
 
 class HiddenHands:
-    """All the ways to fill the rivals' hidden slots that fit everything seen.
+    """All the ways to fill the rivals' hidden slots that fit what a player has seen.
 
-    They are numbered, so `hands[i]` is a whole state and `hands.sample()` a uniform
-    draw. Why a rival made a guess is no evidence here.
+    The hands are counted by dynamic programming, and never listed, so there may be
+    billions. They are also numbered: `hands[i]` is the whole state for hand number i.
+    The reasons why a rival made a guess are not used as evidence.
+
+    Attributes
+    ----------
+    view : DaVinciView
+        The view that the hands fit.
+    count : int
+        How many hands fit, which is also `len(hands)`.
+    slots : list of tuple
+        The hidden slots, as `view.hidden()` gives them.
+    tiles : list of Tile
+        The unseen tiles, in the order in which they are dealt: jokers first, then
+        rising.
+    ways : dict
+        The table of the counting. A key is the index of the next tile, and the slots
+        filled so far as the bits of a number. Its value lists where that tile can go:
+        how many hands follow, the slot's index or -1 for the pool, and the slots then
+        filled.
+
+    Examples
+    --------
+    >>> from gamecarlo import exact, games
+    >>> view = games.DaVinciCode(jokers=False).view("B1 W4", "B? B3 W?")
+    >>> hands = exact.hidden_hands(view)
+    >>> hands.count, hands.chances[games.Guess(1, 0, 2)]
+    (16, Fraction(1, 2))
+    >>> [str(tile) for tile in hands[0].rows[1]]
+    ['B2', 'B3*', 'W11']
     """
 
     def __init__(self, view: DaVinciView) -> None:
         self.view, self.slots = view, view.hidden()
         # Jokers first, so that the other tiles can fill each row from the left.
         self.tiles = sorted(view.unseen(), key=lambda tile: tile.value != JOKER)
-        fits = [self._fitting(*slot) for slot in self.slots]
-        self._fits = [[s for s, fit in enumerate(fits) if t in fit] for t in self.tiles]
+        fits = [self._tiles_that_fit(*slot) for slot in self.slots]
+        self._slots_for_tile = [
+            [s for s, fit in enumerate(fits) if t in fit] for t in self.tiles
+        ]
         owners = [slot[0] for slot in self.slots]
-        self._left = [(1 << s) - (1 << owners.index(p)) for s, p in enumerate(owners)]
+        self._slots_to_left = [
+            (1 << s) - (1 << owners.index(p)) for s, p in enumerate(owners)
+        ]
         self.ways: dict[tuple[int, int], list[tuple[int, int, int]]] = {}
         self.count = self.completions(0, 0)
         if not self.count:
@@ -37,7 +67,20 @@ class HiddenHands:
             )
 
     def completions(self, next_tile: int, filled: int) -> int:
-        """In how many ways the remaining tiles can fill the slots that are empty."""
+        """Count the ways in which the remaining tiles can fill the empty slots.
+
+        Parameters
+        ----------
+        next_tile : int
+            The index in `tiles` of the first tile that has not been dealt.
+        filled : int
+            Has bit s set if slot s is filled.
+
+        Returns
+        -------
+        int
+            The number of ways.
+        """
         if filled == (1 << len(self.slots)) - 1:
             return 1
         if next_tile == len(self.tiles):
@@ -45,20 +88,23 @@ class HiddenHands:
         if (next_tile, filled) not in self.ways:
             self.ways[next_tile, filled] = [
                 (ways, slot, after)
-                for slot, after in self._homes(next_tile, filled)
+                for slot, after in self._destinations(next_tile, filled)
                 if (ways := self.completions(next_tile + 1, after))
             ]
         return sum(way[0] for way in self.ways[next_tile, filled])
 
-    def _homes(self, tile: int, filled: int) -> list[tuple[int, int]]:
-        """The pool, and each slot that a tile can take, with what is then filled."""
-        homes, anywhere = [(POOL, filled)], self.tiles[tile].value == JOKER
-        for slot in self._fits[tile]:
-            if not filled >> slot & 1 and (anywhere or not self._left[slot] & ~filled):
-                homes.append((slot, filled | 1 << slot))
-        return homes
+    def _destinations(self, tile: int, filled: int) -> list[tuple[int, int]]:
+        """Where a tile can go, the pool included, each with the slots then filled."""
+        destinations, anywhere = [(POOL, filled)], self.tiles[tile].value == JOKER
+        for slot in self._slots_for_tile[tile]:
+            if not filled >> slot & 1 and (
+                anywhere or not self._slots_to_left[slot] & ~filled
+            ):
+                destinations.append((slot, filled | 1 << slot))
+        return destinations
 
-    def _fitting(self, player: int, position: int, slot: Tile) -> set[Tile]:
+    def _tiles_that_fit(self, player: int, position: int, slot: Tile) -> set[Tile]:
+        """The unseen tiles that a slot could hold, given its row's face-up tiles."""
         row = enumerate(self.view.rows[player])
         known = [(i, tile.rank) for i, tile in row if tile.value not in (None, JOKER)]
         low = max((rank for i, rank in known if i < position), default=-1)
@@ -72,7 +118,8 @@ class HiddenHands:
 
     @cached_property
     def chances(self) -> dict[Guess, Fraction]:
-        """For each guess that could be right, the share of the hands in which it is."""
+        """For each guess that could be right, the share of the hands where it is."""
+        # The hands that make a choice are the ways to arrive, times the ways to go on.
         paths, hits = Counter({0: 1}), Counter[tuple[int, int]]()
         for index, tile in enumerate(self.tiles):
             onward = Counter[int]()
@@ -92,6 +139,19 @@ class HiddenHands:
         return self.count
 
     def __getitem__(self, number: int) -> DaVinciState:
+        """Build the whole state for one hand. The view must be the mover's.
+
+        Parameters
+        ----------
+        number : int
+            The hand's number, from 0 to `count` - 1.
+
+        Returns
+        -------
+        DaVinciState
+            The game, with the rivals holding that hand and the other unseen tiles in
+            the pool.
+        """
         if number == self.count:
             raise IndexError(number)
         number = whole("The number of a hand", number, 0, self.count - 1)
@@ -108,16 +168,32 @@ class HiddenHands:
             if slot == POOL:
                 pool.append(tile)
             else:
-                player, position, outside = self.slots[slot]
-                rows[player][position] = outside._replace(value=tile.value)
+                player, position, face_down = self.slots[slot]
+                rows[player][position] = face_down._replace(value=tile.value)
         pool.sort(key=lambda tile: tile.rank)
-        facts: Any = tuple(map(tuple, rows)), tuple(pool), view.mover, view.phase
-        return replace(
-            DaVinciState(view.game, *facts), drawn=view.drawn, history=view.history
+        return DaVinciState(
+            game=view.game,
+            rows=tuple(map(tuple, rows)),
+            pool=tuple(pool),
+            mover=view.mover,
+            phase=view.phase,
+            drawn=view.drawn,
+            history=view.history,
         )
 
     def sample(self, *, rng: Seed = None) -> DaVinciState:
-        """One of the states that fit, each as likely as any other."""
+        """Draw one of the hands, each as likely as any other.
+
+        Parameters
+        ----------
+        rng : int or numpy.random.Generator, optional
+            A seed or a generator. The same seed gives the same result.
+
+        Returns
+        -------
+        DaVinciState
+            The game, with the rivals holding that hand.
+        """
         return self[int(generator(rng).integers(self.count))]
 
     def __repr__(self) -> str:
@@ -125,10 +201,25 @@ class HiddenHands:
 
 
 def hidden_hands(view: DaVinciView) -> HiddenHands:
-    """The hands that fit a view of Da Vinci Code: `.count`, `.chances`, `.sample()`.
+    """Count the hands that the rivals could hold in Da Vinci Code.
 
-    >>> from gamecarlo.games import DaVinciCode
-    >>> hidden_hands(DaVinciCode(jokers=False).view("B1 W4", "B? B3 W?")).count
+    Parameters
+    ----------
+    view : DaVinciView
+        What one player knows of a game that has been dealt.
+
+    Returns
+    -------
+    HiddenHands
+        The number of hands, the chance of each guess, and a way to sample a hand.
+
+    Examples
+    --------
+    Left of the black 3 lies the black 0 or 2, and right of it one of eight white tiles.
+
+    >>> from gamecarlo import exact, games
+    >>> view = games.DaVinciCode(jokers=False).view("B1 W4", "B? B3 W?")
+    >>> exact.hidden_hands(view).count
     16
     """
     if not isinstance(view, DaVinciView) or not view.rows:

@@ -1,40 +1,66 @@
-"""Players of Da Vinci Code. Each is a function of (view, actions, rng)."""
+"""Two simple players of Da Vinci Code, against which the search is measured."""
 
 from functools import partial
-from inspect import signature
 from typing import Any
 
 import numpy as np
 
-from gamecarlo._checks import between, option
-from gamecarlo.da_vinci.forest import mcts
+from gamecarlo._checks import between
 from gamecarlo.da_vinci.hands import hidden_hands
 from gamecarlo.da_vinci.rules.state import DaVinciView
 from gamecarlo.montecarlo.matches import Agent
 
 
 def random_guesser() -> Agent:
-    """Guesses at random among the possible values, and guesses again half the time."""
+    """Make a player of Da Vinci Code who chooses at random.
+
+    It guesses only values that could be right, and after a right guess it goes on half
+    the time.
+
+    Returns
+    -------
+    callable
+        A player for `montecarlo.tournament`: a function of (view, actions, rng).
+
+    Examples
+    --------
+    >>> import numpy as np
+    >>> from gamecarlo import games, search
+    >>> view = games.DaVinciCode(jokers=False).view("B5 W9", "B3 W? B4", drawn="B0")
+    >>> search.random_guesser()(view, view.actions(), np.random.default_rng(1))
+    Guess(player=1, position=1, value=3)
+    """
     return _at_random
 
 
 def likeliest_guesser(threshold: float = 0.5) -> Agent:
-    """Makes the likeliest guess, and again while its chance is above the threshold."""
-    return partial(_likeliest, between("threshold", threshold, 0, 1))
+    """Make a player of Da Vinci Code who always makes the likeliest guess.
 
+    A guess's chance is the share of the possible hands in which it is right. The player
+    breaks ties, draws and places at random.
 
-def searcher(simulations: int | None = None, **options: Any) -> Agent:
-    """Plays the move that `mcts` chooses with this budget and these options.
+    Parameters
+    ----------
+    threshold : float, default 0.5
+        After a right guess, the player guesses again only if the best chance is above
+        this. It may be from 0 to 1.
 
-    >>> from gamecarlo import games
-    >>> view = games.DaVinciCode().deal(rng=1).view(0)
-    >>> searcher(50)(view, view.actions(), 1) in view.actions()
-    True
+    Returns
+    -------
+    callable
+        A player for `montecarlo.tournament`: a function of (view, actions, rng).
+
+    Examples
+    --------
+    No guess is anywhere near an even chance here, so the player stops.
+
+    >>> import numpy as np
+    >>> from gamecarlo import games, search
+    >>> view = games.DaVinciCode().view("B1 W4", "B0 W? B?", drawn="W6", again=True)
+    >>> search.likeliest_guesser()(view, view.actions(), np.random.default_rng(1))
+    'stop'
     """
-    known = set(signature(mcts).parameters) - {"view", "simulations", "rng"}
-    for name in options:
-        option("An option of mcts", name, sorted(known))
-    return partial(_searching, simulations, options)
+    return partial(_likeliest, between("threshold", threshold, 0, 1))
 
 
 def _at_random(view: DaVinciView, actions: Any, rng: np.random.Generator) -> Any:
@@ -55,15 +81,3 @@ def _likeliest(
             return "stop"
         actions = [guess for guess, chance in chances.items() if chance == top]
     return actions[rng.integers(len(actions))]
-
-
-def _searching(
-    simulations: Any,
-    options: Any,
-    view: DaVinciView,
-    actions: Any,
-    rng: np.random.Generator,
-) -> Any:
-    if len(actions) == 1:
-        return actions[0]
-    return mcts(view, simulations, rng=rng, **options).action

@@ -1,4 +1,4 @@
-"""The readable twin of `mcts`: UCT on a newly sampled hand in each simulation."""
+"""The readable twin of `mcts`: UCT, on a newly sampled hand in each simulation."""
 
 from collections import defaultdict
 from dataclasses import dataclass, field, replace
@@ -6,53 +6,89 @@ from typing import Any
 
 from gamecarlo._checks import Seed, whole
 from gamecarlo._progress import progress
-from gamecarlo.da_vinci.playout import BOLD
+from gamecarlo.da_vinci.encoding import movers_hands, root_actions
+from gamecarlo.da_vinci.integer_rules import FEW_VALUES
 from gamecarlo.da_vinci.rules.state import DaVinciState, DaVinciView, Guess
 from gamecarlo.da_vinci.rules.tiles import JOKER, Tile
-from gamecarlo.da_vinci.settings import Settings, hands_of, settings
 from gamecarlo.games import CHANCE, TERMINAL, State
 from gamecarlo.search import Search
+from gamecarlo.search.problem import Settings, settings
 from gamecarlo.search.readable import (
     MAX_SIMULATIONS,
-    Dice,
     Node,
-    dice_for,
-    merge,
-    play_out,
+    RandomSource,
+    merge_roots,
+    random_playout,
+    random_source,
     simulate,
 )
 
 
-def search(view: DaVinciView, simulations: int, how: Settings, dice: Dice) -> Search:
-    hands = hands_of(view)
+def ismcts(
+    view: DaVinciView, simulations: int, switches: Settings, rng: RandomSource
+) -> Search:
+    hands = movers_hands(view)
+    actions = root_actions(hands, switches)
+    playout = careful_playout if switches.careful else random_playout
     trees: dict[int | None, Node] = defaultdict(Node)
-    moves, finish = how.first_moves(hands), careful if how.careful else play_out
     for _ in progress(range(simulations), "Searching"):
-        number = dice.randrange(hands.count)  # suppose that this is the rival's hand
-        world = World(hands[number], dice, moves)
-        root = trees[None if how.merge_samples else number]
-        simulate(root, world, how.exploration, dice, finish, how.depth)
-    return merge(trees.values(), moves)
+        number = rng.randrange(hands.count)  # suppose that this is the rival's hand
+        world = World(hands[number], rng, actions)
+        root = trees[None if switches.merge_samples else number]
+        simulate(root, world, switches.exploration, rng, playout, switches.depth)
+    return merge_roots(trees.values(), actions)
 
 
 def readable_mcts(
     view: DaVinciView, simulations: int, *, rng: Seed = None, **switches: Any
 ) -> Search:
-    """`mcts` in plain Python with one tree. It takes the same five switches."""
-    how, view = settings(**switches), hands_of(view).view
-    if how.must_stop:
+    """Choose a move in Da Vinci Code by information-set search in plain Python.
+
+    This is the algorithm of `mcts` with a single tree, written to be read. It is
+    several hundred times slower, and draws different random numbers.
+
+    Parameters
+    ----------
+    view : DaVinciView
+        What the player to move knows.
+    simulations : int
+        How many games to simulate, up to 5,000,000.
+    rng : int or numpy.random.Generator, optional
+        A seed or a generator. The same seed gives the same result.
+    **switches : optional
+        Any of `merge_samples`, `must_stop`, `depth`, `playout` and `exploration`, which
+        mean the same as in `mcts`.
+
+    Returns
+    -------
+    Search
+        The chosen action, and the visits and wins of every action that could be right.
+
+    Examples
+    --------
+    >>> from gamecarlo import games, search
+    >>> view = games.DaVinciCode(jokers=False).view("B5 W9", "B3 W? B4", drawn="B0")
+    >>> search.readable_mcts(view, 20, rng=1).action
+    Guess(player=1, position=1, value=3)
+    """
+    checked, view = settings(**switches), movers_hands(view).view
+    if checked.must_stop:
         view = replace(view, game=replace(view.game, guess_again=False))
     simulations = whole("simulations", simulations, 1, MAX_SIMULATIONS)
-    return search(view, simulations, how, dice_for(rng))
+    return ismcts(view, simulations, checked, random_source(rng))
 
 
 @dataclass(frozen=True)
 class World(State):
-    """A sampled game as the search sees it: sensible moves, and no chance nodes."""
+    """One sampled deal, as the search plays it.
+
+    It offers only plausible guesses. Draws from the pool and forced placings happen at
+    once, so they are not nodes of the tree.
+    """
 
     table: DaVinciState
-    dice: Dice = field(compare=False)
-    moves: list[Any] | None = None
+    rng: RandomSource = field(compare=False)
+    moves: list[Any] | None = None  # the actions, if this is the root
 
     @property
     def player(self) -> int:
@@ -62,16 +98,16 @@ class World(State):
         view = self.view(self.player)
         if self.moves or view.phase not in ("guess", "again"):
             return self.moves or list(view.actions())
-        guesses = [guess for slot in plausible(view) for guess in slot]
+        guesses = [guess for slot in plausible_guesses(view) for guess in slot]
         return [*guesses, "stop"] if view.phase == "again" else guesses
 
     def child(self, action: Any) -> "World":
         table = self.table.child(action)
         if table.player == CHANCE:
-            table = table.child(table.sample_chance(self.dice.numpy))
+            table = table.child(table.sample_chance(self.rng.numpy))
         if table.phase == "place" and len(table.actions()) == 1:
             table = table.child(table.actions()[0])
-        return World(table, self.dice)
+        return World(table, self.rng)
 
     def payoffs(self) -> tuple[int, ...]:
         return self.table.payoffs()
@@ -80,22 +116,26 @@ class World(State):
         return self.table.view(player)
 
 
-def careful(world: World, dice: Dice) -> World:
+def careful_playout(world: World, rng: RandomSource) -> World:
     """Play out by guessing at the slot with the fewest values, and stop if unsure."""
     while world.player != TERMINAL:
         view = world.view(world.player)
         if view.phase in ("guess", "again"):
-            moves: Any = min(plausible(view), key=len)
-            if view.phase == "again" and len(moves) > BOLD:
+            moves: Any = min(plausible_guesses(view), key=len)
+            if view.phase == "again" and len(moves) > FEW_VALUES:
                 moves = ["stop"]
         else:
             moves = view.actions()
-        world = world.child(dice.choice(moves))
+        world = world.child(rng.choice(moves))
     return world
 
 
-def plausible(view: DaVinciView) -> list[list[Guess]]:
-    """For each hidden slot, the guesses that one pass each way along its row allows."""
+def plausible_guesses(view: DaVinciView) -> list[list[Guess]]:
+    """For each hidden slot, the guesses that the order of its row does not rule out.
+
+    A guess must fit the slot's colour and its earlier wrong guesses, and leave room for
+    the slots on either side. This is much quicker than counting the hands.
+    """
     unseen, found = view.unseen(), []
     for turn in range(1, len(view.rows)):
         player = (view.player + turn) % len(view.rows)
@@ -121,7 +161,10 @@ def plausible(view: DaVinciView) -> list[list[Guess]]:
 
 
 def _narrow(slots: list[list[Tile]], sign: int) -> None:
-    """Drop each number that cannot follow the least that an earlier slot may hold."""
+    """Going along a row, drop each tile that the slots before it leave no room for.
+
+    `sign` is 1 from the left, where tiles must rise, and -1 from the right.
+    """
     least = -99
     for tiles in slots:
         tiles[:] = [t for t in tiles if t.value == JOKER or sign * t.rank > least]

@@ -1,8 +1,10 @@
-"""Monte Carlo tree search: readable for any game, and compiled for Da Vinci Code."""
+"""Monte Carlo tree search: choose one move by simulating the games that may follow."""
 
 from typing import TYPE_CHECKING
 
 from gamecarlo._lazy import lazy_names
+from gamecarlo.search.compiled import mcts, searcher
+from gamecarlo.search.devices import has_gpu
 from gamecarlo.search.readable import uct
 from gamecarlo.search.results import Search
 from gamecarlo.search.simultaneous import regret_search
@@ -11,31 +13,25 @@ if TYPE_CHECKING:
     from gamecarlo.da_vinci import (
         Study,
         Warp,
-        has_gpu,
         likeliest_guesser,
         lockstep,
-        mcts,
         random_guesser,
         readable_mcts,
-        searcher,
         studies,
         study,
     )
 
-# These belong to the case studies, which load only when one of them is used.
+# These belong to a case study, which loads only when one of them is used.
 __getattr__, __dir__ = lazy_names(
     __name__,
     {
         "gamecarlo.da_vinci": [
             "Study",
             "Warp",
-            "has_gpu",
             "likeliest_guesser",
             "lockstep",
-            "mcts",
             "random_guesser",
             "readable_mcts",
-            "searcher",
             "studies",
             "study",
         ]

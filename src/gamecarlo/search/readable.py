@@ -17,17 +17,21 @@ from gamecarlo.search.results import Search, decide
 MAX_SIMULATIONS = 5_000_000  # each adds a node
 
 
-class Dice(random.Random):
-    """Python's generator is the quicker for one choice. Chance states want NumPy's."""
+class RandomSource(random.Random):
+    """Python's generator, with NumPy's as `.numpy`.
+
+    Python's is much the faster for picking one move, and a state's `sample_chance`
+    needs NumPy's.
+    """
 
     numpy: np.random.Generator
 
 
-def dice_for(rng: Seed) -> Dice:
+def random_source(rng: Seed) -> RandomSource:
     numpy = generator(rng)
-    dice = Dice(int(numpy.integers(2**63)))
-    dice.numpy = numpy
-    return dice
+    source = RandomSource(int(numpy.integers(2**63)))
+    source.numpy = numpy
+    return source
 
 
 @dataclass(slots=True)
@@ -35,38 +39,41 @@ class Node:
     """A move, and how it has turned out for the player who made it."""
 
     visits: int = 0
-    total: float = 0.0
-    offers: int = 0  # how often it could have been chosen
-    children: dict[tuple[int, Any], "Node"] = field(default_factory=dict)
+    total: float = 0.0  # the sum of that player's payoffs
+    availability: int = 0  # how often the move was legal when its parent was visited
+    children: dict[tuple[int, Any], "Node"] = field(
+        default_factory=dict
+    )  # by mover, move
 
 
-def select(node: Node, state: State, c: float, dice: Dice) -> tuple[Any, Node]:
-    """A move that is untried here if there is one, or else the highest bound."""
-    player, untried, best, top = state.player, [], None, -math.inf
+def select(node: Node, state: State, c: float, rng: RandomSource) -> tuple[Any, Node]:
+    """Choose an untried move if there is one, or else that with the highest bound."""
+    player, untried, best, highest = state.player, [], None, -math.inf
     for action in state.actions():
         child = node.children.get((player, action))
         if child is None:
             untried.append(action)
             continue
-        child.offers += 1
-        bonus = c * math.sqrt(math.log(child.offers) / child.visits)
-        if child.total / child.visits + bonus > top:
-            best, top = action, child.total / child.visits + bonus
+        child.availability += 1
+        bonus = c * math.sqrt(math.log(child.availability) / child.visits)
+        bound = child.total / child.visits + bonus
+        if bound > highest:
+            best, highest = action, bound
     if untried:
-        best = dice.choice(untried)
-        node.children[player, best] = Node(offers=1)
+        best = rng.choice(untried)
+        node.children[player, best] = Node(availability=1)
     return best, node.children[player, best]
 
 
-def play_out(state: State, dice: Dice) -> State:
-    """Random moves to the end."""
+def random_playout(state: State, rng: RandomSource) -> State:
+    """Make random moves to the end of the game. This is also called a rollout."""
     for _ in range(MAX_DEPTH):
         if state.player == TERMINAL:
             return state
         if state.player == CHANCE:
-            state = state.child(state.sample_chance(dice.numpy))
+            state = state.child(state.sample_chance(rng.numpy))
         else:
-            state = state.child(dice.choice(state.actions()))
+            state = state.child(rng.choice(state.actions()))
     raise ValueError(f"The game is still going after {MAX_DEPTH:,} moves, the limit.")
 
 
@@ -74,22 +81,23 @@ def simulate(
     node: Node,
     state: State,
     c: float,
-    dice: Dice,
-    finish: Callable[[Any, Dice], State] = play_out,
+    rng: RandomSource,
+    playout: Callable[[Any, RandomSource], State] = random_playout,
     depth: int = MAX_DEPTH,
 ) -> list[tuple[int, Any, Node]]:
+    """Run one simulation. Return its path: the mover, move and node of each step."""
     path: list[tuple[int, Any, Node]] = []
     while state.player != TERMINAL and len(path) < depth:
         if state.player == CHANCE:
-            move = state.sample_chance(dice.numpy)
+            move = state.sample_chance(rng.numpy)
             node = node.children.setdefault((CHANCE, move), Node())
         else:
-            move, node = select(node, state, c, dice)  # 1. select
+            move, node = select(node, state, c, rng)  # 1. select
         path.append((state.player, move, node))
         state = state.child(move)
         if node.visits == 0:  # 2. expand: this node is new
             break
-    payoffs = finish(state, dice).payoffs()  # 3. play out
+    payoffs = playout(state, rng).payoffs()  # 3. play out
     for player, _, node in path:  # 4. back up
         node.visits += 1
         node.total += payoffs[player] if player != CHANCE else 0
@@ -99,10 +107,11 @@ def simulate(
 def uct_steps(
     state: State, exploration: float = math.sqrt(2), *, rng: Seed = None
 ) -> Iterator[tuple[Node, list[tuple[int, Any, Node]]]]:
-    """After each simulation, the root and the path taken: (mover, move, node) each."""
+    """Yield the root after each simulation, with the path that `simulate` returns."""
     require_decision(state)
-    c, dice, root = between("exploration", exploration, 0), dice_for(rng), Node()
-    return ((root, simulate(root, state, c, dice)) for _ in range(MAX_SIMULATIONS))
+    c, source = between("exploration", exploration, 0), random_source(rng)
+    root = Node()
+    return ((root, simulate(root, state, c, source)) for _ in range(MAX_SIMULATIONS))
 
 
 def uct(
@@ -112,23 +121,49 @@ def uct(
     exploration: float = math.sqrt(2),
     rng: Seed = None,
 ) -> Search:
-    """UCT from a state of any tree game, as if every player could see all of it.
+    """Choose a move in any tree game by UCT, the classic Monte Carlo tree search.
 
-    The default `exploration` suits payoffs from 0 to 1. Scale it with their range.
+    Each simulation follows the moves with the highest upper confidence bounds down the
+    tree, adds one node, plays on at random to the end, and counts the result. The
+    search sees the whole state, so in a game with secrets it plays as if there were
+    none.
 
-    >>> from gamecarlo.games import tic_tac_toe
-    >>> uct(tic_tac_toe().root().child(0).child(4).child(1), 500, rng=1).action
+    Parameters
+    ----------
+    state : State
+        The position to search, in which a player is to move.
+    simulations : int
+        How many games to simulate, up to 5,000,000. Each adds a node to the tree.
+    exploration : float, default sqrt(2)
+        The constant c in the bound, mean + c sqrt(ln N / n). A larger one spreads the
+        visits more evenly. The default suits payoffs from 0 to 1, so multiply it by the
+        range of yours.
+    rng : int or numpy.random.Generator, optional
+        A seed or a generator. The same seed gives the same result.
+
+    Returns
+    -------
+    Search
+        The most visited action, and the visits and payoffs of every action.
+
+    Examples
+    --------
+    X holds cells 0 and 1, so O must take cell 2.
+
+    >>> from gamecarlo import games, search
+    >>> board = games.tic_tac_toe().root().child(0).child(4).child(1)
+    >>> search.uct(board, 500, rng=1).action
     2
     """
     simulations = whole("simulations", simulations, 1, MAX_SIMULATIONS)
     steps = uct_steps(state, exploration, rng=rng)
     for _ in progress(range(simulations), "Searching"):
         root = next(steps)[0]
-    return merge([root], state.actions())
+    return merge_roots([root], state.actions())
 
 
-def merge(roots: Any, actions: Any) -> Search:
-    """Add up the first moves of some trees."""
+def merge_roots(roots: Any, actions: Any) -> Search:
+    """Add up the counts of each first move over some trees, and choose an action."""
     visits, payoffs = dict.fromkeys(actions, 0), dict.fromkeys(actions, 0.0)
     for root in roots:
         for (_, action), child in root.children.items():

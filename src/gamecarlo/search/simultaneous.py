@@ -18,17 +18,16 @@ Prior = Callable[[State], Array]
 
 @dataclass
 class Chooser:
-    """One player's numbers at one node, with an entry for each action."""
+    """One player's statistics at one node. Each array has shape (actions,)."""
 
     regrets: Array
-    means: Array
+    means: Array  # the mean payoff after each action
     visits: Array
-    played: Array  # the sum of the mixes, without exploration
+    played: Array  # the sum of the mixes so far, without their exploration
 
     def learn(self, mix: Array, action: int, chance: float, payoff: float) -> None:
-        values = (
-            self.means.copy()
-        )  # a guess for each, and a correction for the one seen
+        """Update the regrets, after drawing `action` with this `chance`."""
+        values = self.means.copy()  # a guess for each, corrected for the one taken
         values[action] += (payoff - self.means[action]) / chance
         self.regrets += values - mix @ values
         self.visits[action] += 1
@@ -37,7 +36,7 @@ class Chooser:
 
 
 def pick(chances: Array, rng: np.random.Generator) -> int:
-    """An index at random, ten times as fast as by `rng.choice`."""
+    """Draw an index with these probabilities, ten times as fast as `rng.choice`."""
     return int(chances.cumsum()[:-1].searchsorted(rng.random(), "right"))
 
 
@@ -49,7 +48,12 @@ def simulate(
     trust: float,
     rng: np.random.Generator,
 ) -> None:
-    path, growing, playing_out = list[Any](), False, False
+    """Play one game from `state`, and update the regrets along its path in the tree.
+
+    New nodes are added until the next chance move, and `prior` plays from there on.
+    """
+    path: list[Any] = []
+    growing = playing_out = False
     for _ in range(MAX_DEPTH):
         if state.player == TERMINAL:
             break
@@ -67,10 +71,8 @@ def simulate(
             tree[key].played += mix
             path.append((state.player, tree[key], mix, action, chances[action]))
         elif not playing_out:
-            tree[key], growing = (
-                Chooser(trust * mix, 0 * mix, 0 * mix, mix.copy()),
-                True,
-            )
+            tree[key] = Chooser(trust * mix, 0 * mix, 0 * mix, mix.copy())
+            growing = True
         state = state.child(actions[action])
     for player, chooser, *choice in path:
         chooser.learn(*choice, float(state.payoffs()[player]))
@@ -85,26 +87,50 @@ def regret_search(
     trust: float = 1.0,
     rng: Seed = None,
 ) -> dict[int, dict[Any, float]]:
-    """The average mix of each player who chooses at this moment.
+    """Search a game of simultaneous moves, with regret matching at every node.
 
-    In `state` nobody must have chosen yet, and nothing else be hidden. `prior` is a
-    strategy, a function of (information set, actions), and by default even. It plays
-    the playouts, and a new node's regrets start at `trust` times its mix.
+    UCT settles on one move, which a rival who chooses at the same moment can exploit.
+    Here each player at each node keeps regrets and draws a move from their mix, so the
+    search can find a mixed strategy.
 
-    >>> from gamecarlo import games
+    Parameters
+    ----------
+    state : State
+        A position in which nobody has chosen yet, and nothing else is hidden.
+    simulations : int
+        How many games to simulate, up to 5,000,000.
+    prior : callable, optional
+        A strategy: a function of (information set, actions) that returns a probability
+        for each action. It plays the playouts, and sets each new node's first regrets.
+        By default all actions are equally likely.
+    exploration : float, default 0.2
+        The share of moves in the tree that are drawn uniformly at random, above 0 and
+        up to 1. It keeps every action's value up to date.
+    trust : float, default 1.0
+        A new node's regrets start at `trust` times the prior's mix, in the units of the
+        payoffs. The larger it is, the more evidence it takes to overrule the prior.
+    rng : int or numpy.random.Generator, optional
+        A seed or a generator. The same seed gives the same result.
+
+    Returns
+    -------
+    dict
+        For each player who chooses at this moment, a dict from action to probability:
+        the average of their mixes at the root.
+
+    Examples
+    --------
+    >>> from gamecarlo import games, search
     >>> game = games.as_tree(games.prisoners_dilemma())
-    >>> mixes = regret_search(game.root(), 500, rng=1)
+    >>> mixes = search.regret_search(game.root(), 500, rng=1)
     >>> [max(mix, key=mix.get) for mix in mixes.values()]
     ['Defect', 'Defect']
     """
     require_decision(state)
     simulations = whole("simulations", simulations, 1, MAX_SIMULATIONS)
     exploration = between("exploration", exploration, 1e-6, 1)
-    trust, random, tree = (
-        between("trust", trust, 1e-9),
-        generator(rng),
-        dict[Any, Any](),
-    )
+    trust, random = between("trust", trust, 1e-9), generator(rng)
+    tree: dict[Any, Chooser] = {}
 
     def mix_at(at: State) -> Array:
         actions = at.actions()

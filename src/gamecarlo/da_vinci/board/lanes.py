@@ -22,13 +22,32 @@ def _warps(cases: Any) -> list[tuple[str, Warp]]:
 
 
 def _binned(values: Array, bins: int) -> Array:
+    """Average the rows of an array of shape (steps, columns) into so many bins."""
     edges = np.linspace(0, len(values), bins + 1).astype(int)
     sums = np.add.reduceat(values, edges[:-1], dtype=float)
     return sums / np.maximum(np.diff(edges), 1)[:, None]
 
 
 def busy_lanes(cases: Mapping[str, Warp]) -> Figure:
-    """A strip for each named warp, with a row for each lane. Dark is busy."""
+    """Draw when each lane of some modelled warps works, and when it waits.
+
+    Parameters
+    ----------
+    cases : dict
+        From a name to a `Warp`, as `search.lockstep` returns it.
+
+    Returns
+    -------
+    matplotlib.figure.Figure
+        A strip for each warp, with a row for each lane, which is dark while it works.
+
+    Examples
+    --------
+    >>> from gamecarlo import games, search, show
+    >>> view = games.DaVinciCode().view("B1 W4", "B? W?", drawn="W6")
+    >>> warp = search.lockstep(view, 1, lanes=4, rng=1)
+    >>> figure = show.busy_lanes({"plain": warp})
+    """
     warps = _warps(cases)
     colours = LinearSegmentedColormap.from_list("", ["#F4F4F4", OKABE_ITO["blue"]])
     with canvas(height=0.6 + 1.3 * len(warps)) as (figure, first):
@@ -50,7 +69,25 @@ def busy_lanes(cases: Mapping[str, Warp]) -> Figure:
 
 
 def warp_explorer(cases: Mapping[str, Warp]) -> Widget:
-    """Step through each named warp's run, and watch its lanes wait."""
+    """Make a widget that steps through modelled warps, and shows their lanes waiting.
+
+    Parameters
+    ----------
+    cases : dict
+        From a name to a `Warp`, as `search.lockstep` returns it.
+
+    Returns
+    -------
+    Widget
+        It works on a web page, with no Python running.
+
+    Examples
+    --------
+    >>> from gamecarlo import games, search, show
+    >>> view = games.DaVinciCode().view("B1 W4", "B? W?", drawn="W6")
+    >>> warp = search.lockstep(view, 1, lanes=4, rng=1)
+    >>> widget = show.warp_explorer({"plain": warp})
+    """
     listed = []
     for name, warp in _warps(cases):
         names = np.unique(warp.tasks)

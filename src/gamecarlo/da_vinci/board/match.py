@@ -7,11 +7,11 @@ import ipywidgets
 from gamecarlo._checks import Seed, generator, whole
 from gamecarlo._markup import as_html
 from gamecarlo.da_vinci.board.tiles import note, rows_of
-from gamecarlo.da_vinci.players import searcher
 from gamecarlo.da_vinci.rules.game import DaVinciCode
 from gamecarlo.da_vinci.rules.state import Guess, Place
 from gamecarlo.da_vinci.rules.tiles import Tile, sign
 from gamecarlo.games import CHANCE, TERMINAL
+from gamecarlo.search import searcher
 
 RECENT = 8  # moves in the log
 
@@ -84,7 +84,27 @@ def _label(action: Any) -> str:
 def play_code(
     game: DaVinciCode, simulations: int = 20_000, *, rng: Seed = None
 ) -> ipywidgets.VBox:
-    """A menu of your legal moves. Every rival is `search.mcts` with this budget."""
+    """Play a whole game of Da Vinci Code against the search, in a running notebook.
+
+    Parameters
+    ----------
+    game : DaVinciCode
+        The rules. You are player 0.
+    simulations : int, default 20,000
+        The budget of `search.mcts` for each move of each rival.
+    rng : int or numpy.random.Generator, optional
+        A seed or a generator. The same seed gives the same result.
+
+    Returns
+    -------
+    ipywidgets.VBox
+        The tiles, a log of the last moves, and a menu of your legal moves.
+
+    Examples
+    --------
+    >>> from gamecarlo import games, show
+    >>> board = show.play_code(games.DaVinciCode(), simulations=1_000, rng=1)
+    """
     if not isinstance(game, DaVinciCode):
         raise ValueError(f"game must be a games.DaVinciCode(), not {game!r}.")
     table = _Game(game, whole("simulations", simulations), rng)

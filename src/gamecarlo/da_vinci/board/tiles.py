@@ -29,7 +29,24 @@ def note(tile: Tile) -> str:
 
 
 def tile_rows(view: DaVinciView) -> Figure:
-    """What one player sees. Positions are numbered along the top."""
+    """Draw the rows of tiles in Da Vinci Code, as one player sees them.
+
+    Parameters
+    ----------
+    view : DaVinciView
+        What the player knows.
+
+    Returns
+    -------
+    matplotlib.figure.Figure
+        The rivals' rows above the player's own, with the positions along the top.
+
+    Examples
+    --------
+    >>> from gamecarlo import games, show
+    >>> view = games.DaVinciCode().view("B1 W4", "B? W?", drawn="W6")
+    >>> figure = show.tile_rows(view)
+    """
     hidden_hands(view)  # refuse what is no view, or an impossible one
     rows = rows_of(view)
     longest = max(len(row) for _, row in rows)
@@ -55,7 +72,26 @@ def tile_rows(view: DaVinciView) -> Figure:
 
 
 def puzzles(cases: Mapping[str, Sequence[DaVinciView]]) -> Widget:
-    """Pick the likeliest guess in each view, and then see the chance of every guess."""
+    """Make a widget in which the reader picks the likeliest guess in Da Vinci Code.
+
+    Once they have answered, it shows the exact chance of every guess.
+
+    Parameters
+    ----------
+    cases : dict
+        From a name for the menu to a list of one or more views. Each view is a puzzle.
+
+    Returns
+    -------
+    Widget
+        It works on a web page, with no Python running.
+
+    Examples
+    --------
+    >>> from gamecarlo import games, show
+    >>> view = games.DaVinciCode().view("B1 W4", "B? W?", drawn="W6")
+    >>> widget = show.puzzles({"Two tiles": [view]})
+    """
     listed = []
     for name, views in named_cases(cases):
         frames = list(map(_puzzle, views))

@@ -13,16 +13,37 @@ from gamecarlo.games.tree import TreeGame
 
 @dataclass(frozen=True)
 class DaVinciCode(TreeGame):
-    """The complete rules, for 2 to 4 players. The last with a hidden tile gets 1.
+    """Da Vinci Code, with its complete rules, as a tree game.
+
+    Each player has a row of hidden tiles in rising order. On a turn you draw a tile,
+    and guess the value of one of a rival's. If you are right it is turned face up, and
+    you may guess again or stop. If you are wrong, your drawn tile goes into your row
+    face up. The last player with a hidden tile gets 1, and the others get 0.
 
     An action is "black" or "white" to draw, a `Guess`, "stop", or a `Place` for the
-    drawn tile. With `guess_again=False` a right guess ends the turn. Once the pool is
-    empty, a wrong guess costs your leftmost hidden tile if `empty_pool` is "reveal",
-    and only the turn if it is "pass". No wrong guess may be repeated, so play ends.
+    drawn tile. No wrong guess may be repeated, so every game ends.
 
-    For a smaller game, use fewer `numbers` of each colour, or a smaller first `hand`.
+    Parameters
+    ----------
+    players : int, default 2
+        From 2 to 4.
+    jokers : bool, default True
+        Whether there is a joker of each colour, which may stand anywhere in a row.
+    guess_again : bool, default True
+        Whether a right guess allows another. If not, it ends the turn.
+    empty_pool : {"reveal", "pass"}, default "reveal"
+        What a wrong guess costs once there is nothing to draw: your leftmost hidden
+        tile, or only the turn. The published rules do not say.
+    numbers : int, default 12
+        How many numbered tiles there are of each colour, from 1 to 12.
+    hand : int, optional
+        How many tiles each player starts with, from 1 to 6. The default is 4, or 3 with
+        four players.
 
-    >>> DaVinciCode().deal(rng=1).actions()
+    Examples
+    --------
+    >>> from gamecarlo import games
+    >>> games.DaVinciCode().deal(rng=1).actions()
     ('black', 'white')
     """
 
@@ -55,31 +76,60 @@ class DaVinciCode(TreeGame):
 
     @cached_property
     def values(self) -> tuple[Any, ...]:
-        """What can be written on a tile."""
+        """The values that a tile can have: the numbers, and then "joker"."""
         return (*range(self.numbers), *[JOKER] * self.jokers)
 
     @cached_property
     def tiles(self) -> tuple[Tile, ...]:
-        """All the tiles, in order."""
+        """All the tiles of the game, in rising order, with the jokers last."""
         return tuple(Tile(colour, value) for value in self.values for colour in COLOURS)
 
     def root(self) -> DaVinciState:
         return DaVinciState(self, pool=self.tiles)
 
     def deal(self, *, rng: Seed = None) -> DaVinciState:
-        """A new game, with player 0 to move. Colours and jokers fall at random."""
+        """Deal a new game. The colours are drawn, and any jokers placed, at random.
+
+        Parameters
+        ----------
+        rng : int or numpy.random.Generator, optional
+            A seed or a generator. The same seed gives the same result.
+
+        Returns
+        -------
+        DaVinciState
+            The state in which player 0 is about to draw.
+        """
         return self.root().child(self.root().sample_chance(generator(rng)))
 
     def view(
         self, *rows: str, drawn: str | None = None, again: bool = False
     ) -> DaVinciView:
-        """Player 0's view of a game, from a text for each row, their own first.
+        """Set up a position from text, as player 0 sees it on their own turn.
 
-        "B3" is the black 3, "WJ" the white joker and "W?" a rival's hidden tile. "B3*"
-        is one of your own that is face up, and "W?-4-7" is known not to be 4 or 7.
-        It is your turn: to draw, or else to guess, or to guess `again` or stop.
+        "B3" is the black 3, "WJ" the white joker, and "W?" a rival's hidden white tile.
+        "B3*" is one of your own that is face up, and "W?-4-7" is known not to be 4 or
+        7.
 
-        >>> print(DaVinciCode().view("B1 W4* B7", "B? W3 W?-5", drawn="W9"))
+        Parameters
+        ----------
+        *rows : str
+            Each player's row from the left, your own first.
+        drawn : str, optional
+            The tile that you have drawn. Without one you are to draw, unless the pool
+            is empty.
+        again : bool, default False
+            Whether you have just guessed right, and may guess again or stop.
+
+        Returns
+        -------
+        DaVinciView
+            The view, for `exact.hidden_hands` or `search.mcts`.
+
+        Examples
+        --------
+        >>> from gamecarlo import games
+        >>> print(games.DaVinciCode().view("B1 W4* B7", "B? W3 W?-5", drawn="W9"))
              you  B1 W4* B7
         player 1  B? W3* W?-5
            drawn  W9

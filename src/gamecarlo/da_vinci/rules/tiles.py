@@ -9,7 +9,26 @@ JOKER = "joker"
 
 
 class Tile(NamedTuple):
-    """A tile. In a view, the value of one that the player cannot see is None."""
+    """One tile of Da Vinci Code, with what the table knows about it.
+
+    Attributes
+    ----------
+    colour : {"black", "white"}
+        Everyone can see it.
+    value : int, "joker" or None
+        What is written on the tile. In a view, it is None if the player cannot see it.
+    shown : bool
+        Whether the tile is face up.
+    misses : frozenset
+        The wrong guesses that have been made at it.
+
+    Examples
+    --------
+    >>> from gamecarlo import games
+    >>> tile = games.DaVinciCode().view("B1 W4", "W?-7-2").rows[1][0]
+    >>> tile.colour, tile.value, tile.wrong()
+    ('white', None, [2, 7])
+    """
 
     colour: str
     value: Any  # a number, or "joker"
@@ -18,13 +37,18 @@ class Tile(NamedTuple):
 
     @property
     def rank(self) -> int:
-        """Its place in a row's order. The jokers come last, but may go anywhere."""
-        return 2 * (12 if self.value == JOKER else self.value) + (
-            self.colour == "white"
-        )
+        """The tile's place in rising order, from 0 to 25, with the jokers last."""
+        number = 12 if self.value == JOKER else self.value
+        return 2 * number + (self.colour == "white")
 
     def wrong(self) -> list[Any]:
-        """The wrong guesses, in order."""
+        """List the wrong guesses that have been made at the tile.
+
+        Returns
+        -------
+        list
+            The values, in rising order.
+        """
         return sorted(self.misses, key=lambda value: Tile(self.colour, value).rank)
 
     def __str__(self) -> str:
@@ -33,7 +57,7 @@ class Tile(NamedTuple):
 
 
 def places(row: Sequence[Tile], tile: Tile) -> list[int]:
-    """Where a tile may go in a row. Only a joker, there or in hand, leaves a choice."""
+    """The positions in a row that a tile may take. Only a joker allows several."""
     low, high = 0, len(row)
     if tile.value != JOKER:
         for i, other in enumerate(row):
@@ -45,7 +69,7 @@ def places(row: Sequence[Tile], tile: Tile) -> list[int]:
 
 
 def read_row(text: Any, own: bool) -> tuple[Tile, ...]:
-    """Tiles from text such as "B1 W4* B?-7-J". Another's tile with a value is shown."""
+    """Read text such as "B1 W4* B?-7-J". A rival's tile with a value is face up."""
     if not isinstance(text, str) or not 0 < len(text.split()) <= 13:
         raise ValueError(f'A row must be 1 to 13 tiles, as in "B1 W4", not {text!r}.')
     row = []

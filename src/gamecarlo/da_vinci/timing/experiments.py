@@ -10,12 +10,13 @@ import numpy as np
 from gamecarlo._checks import between, option
 from gamecarlo._machine import cores, hardware
 from gamecarlo._progress import progress
-from gamecarlo.da_vinci.encoding import encode, seedlings
-from gamecarlo.da_vinci.forest import grow, has_gpu, require_gpu
 from gamecarlo.da_vinci.rules.game import DaVinciCode
-from gamecarlo.da_vinci.settings import hands_of, settings
-from gamecarlo.da_vinci.targets import KERNELS
 from gamecarlo.da_vinci.timing.records import Study, Timing
+from gamecarlo.search.devices import has_gpu, require_gpu
+from gamecarlo.search.engine.forest import grow_forest, new_headers
+from gamecarlo.search.engine.interface import COUNTER, STRIDE
+from gamecarlo.search.engine.kernels import KERNELS
+from gamecarlo.search.problem import encode, settings
 
 RUNS = 5
 LANES = (1, 2, 4, 8, 12, 16, 20, 24, 28, 32, 48, 64)
@@ -64,23 +65,42 @@ def measure(device: str, variant: str, point: Point, seed: int) -> float:
     started = time.perf_counter()
     view = DaVinciCode(jokers=False).view("B1 W4 B7 W9", "B? W? W? B?", drawn="W6")
     depth = 1 if variant == "shallow" else 4
-    job = encode(
-        hands_of(view), settings(must_stop=True, depth=depth, playout="random")
-    )
-    heads = seedlings(min(point.trees, point.simulations), np.random.default_rng(seed))
+    problem = encode(view, settings(must_stop=True, depth=depth, playout="random"))
+    headers = new_headers(point.trees, point.simulations, np.random.default_rng(seed))
     if variant == "same seed":  # every lane plays the same games, so none diverges
-        heads[:] = heads[0]
+        headers[:, [COUNTER, STRIDE]] = headers[0, [COUNTER, STRIDE]]
     kernel = variant if variant in KERNELS else "plain"
-    grow(job, heads, point.simulations, point.threads, device, kernel)
+    grow_forest(problem, headers, point.threads, device, kernel)
     return time.perf_counter() - started
 
 
 def study(seconds: float = 400, device: str | None = None) -> Study:
-    """Time the search on the CPU, and on the GPU if there is one, five runs a point.
+    """Time the search for Da Vinci Code on this computer, as chapter 9 does.
 
-    It takes at most about so many `seconds`, besides compiling. A series stops at the
-    first point that would overrun its share. `device="cpu"` leaves out the GPU, and
-    "gpu" insists on it.
+    Each experiment varies the budget or the number of threads, and times each point
+    five times. A series stops at the first point that would overrun its share of the
+    time.
+
+    Parameters
+    ----------
+    seconds : float, default 400
+        About how long the whole study may take, besides compiling. Under 200, each
+        point is also given less work.
+    device : {"cpu", "gpu"}, optional
+        "cpu" leaves out the GPU, and "gpu" is an error if there is none. By default the
+        study times the CPU, and the GPU too if there is one.
+
+    Returns
+    -------
+    Study
+        The timings, with a description of the machine.
+
+    Examples
+    --------
+    >>> from gamecarlo import search
+    >>> mine = search.study(seconds=0.5, device="cpu")
+    >>> list(mine.curves("threads", "cpu"))
+    ['plain']
     """
     seconds = between("seconds", seconds, 0.1, 86_400)
     if device is not None and option("device", device, ("cpu", "gpu")) == "gpu":
@@ -105,15 +125,22 @@ def _run(series: Series, seconds: float) -> list[Timing]:
         work = point.simulations  # at worst, time is in proportion to it
         if RUNS * (spent + cost * work) > seconds and len(times) > 1:
             break
-        times[point] = [measure(*series[1:3], point, 0)]
+        times[point] = [measure(series.device, series.variant, point, 0)]
         spent, cost = spent + times[point][0], times[point][0] / work
     for run in range(1, RUNS):
         if time.monotonic() + spent > end + 0.1 * seconds:
             break
         for point, taken in times.items():
-            taken.append(measure(*series[1:3], point, run))
+            taken.append(measure(series.device, series.variant, point, run))
     return [
-        Timing(*series[:3], point.threads, point.simulations, tuple(taken))
+        Timing(
+            series.experiment,
+            series.device,
+            series.variant,
+            point.threads,
+            point.simulations,
+            tuple(taken),
+        )
         for point, taken in times.items()
     ]
 

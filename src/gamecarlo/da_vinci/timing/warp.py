@@ -20,15 +20,17 @@ import numpy as np
 
 from gamecarlo._checks import Array, Seed, generator, option, whole
 from gamecarlo._progress import progress
-from gamecarlo.da_vinci import growth, playout, targets
-from gamecarlo.da_vinci.encoding import Job, encode, seedlings
+from gamecarlo.da_vinci.encoding import movers_hands
 from gamecarlo.da_vinci.rules.state import DaVinciView
-from gamecarlo.da_vinci.settings import hands_of, settings
+from gamecarlo.search.engine.forest import new_headers
+from gamecarlo.search.engine.interpreter import run_kernel
+from gamecarlo.search.engine.kernels import KERNELS
+from gamecarlo.search.problem import Problem, encode, settings
 
 TASKS = {
     "descend": "sample and select",
-    "guess_step": "guess",
-    "other_step": "draw or place",
+    "costly_step": "guess",
+    "cheap_step": "draw or place",
     "back_up": "back up",
 }
 Step = tuple[int, ...]
@@ -36,9 +38,27 @@ Step = tuple[int, ...]
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Warp:
-    """`busy[step, lane]`, in order of time, and the `tasks` that the steps belong to.
+    """A model of one warp of a GPU, as `lockstep` returns it.
 
-    `guesses[lane, simulation]` counts the guessing moves of each playout.
+    Attributes
+    ----------
+    busy : ndarray of bool, of shape (steps, lanes)
+        Whether each lane works or waits, at each step in order of time.
+    tasks : ndarray of str, of shape (steps,)
+        What each step is part of: "sample and select", "guess", "draw or place",
+        "back up", or the kernel's own "loop".
+    guesses : ndarray of shape (lanes, simulations)
+        How many guessing moves each playout made.
+
+    Examples
+    --------
+    A lone lane never waits, and two that play different games do.
+
+    >>> from gamecarlo import games, search
+    >>> view = games.DaVinciCode().view("B1 W4", "B? W?", drawn="W6")
+    >>> warp = search.lockstep(view, 2, lanes=2, rng=1)
+    >>> warp.speedup(1), 1 < warp.speedup(2) < 2
+    (1.0, True)
     """
 
     busy: Array
@@ -51,7 +71,18 @@ class Warp:
         return float(self.busy.mean())
 
     def speedup(self, lanes: int) -> float:
-        """How many times one lane's work the first so many do in one lane's time."""
+        """Find how many lanes' worth of work a warp does at each step, on average.
+
+        Parameters
+        ----------
+        lanes : int
+            Count only the first so many lanes, as if the others were switched off.
+
+        Returns
+        -------
+        float
+            From 1, if the lanes only take turns, up to `lanes`, if none ever waits.
+        """
         busy = self.busy[:, : whole("lanes", lanes, 1, self.busy.shape[1])]
         return float(busy.sum() / busy.any(axis=1).sum())
 
@@ -61,7 +92,7 @@ class Warp:
 
 
 def in_lockstep(traces: list[set[Step]]) -> tuple[list[Step], Array]:
-    """The warp runs each step that any lane needs, once."""
+    """Run once each step that any lane needs, and note which lanes need it."""
     steps = sorted(set().union(*traces))
     busy = [[step in trace for step in steps] for trace in traces]
     return steps, np.array(busy).T
@@ -76,14 +107,47 @@ def lockstep(
     rng: Seed = None,
     **switches: Any,
 ) -> Warp:
-    """Model a warp. Its lanes each run so many simulations, with `mcts`'s switches."""
-    option("kernel", kernel, targets.KERNELS)
+    """Model how the lanes of one GPU warp would wait for each other in a search.
+
+    Each lane runs the real kernel as plain Python, and the lines that it reaches are
+    noted. Lanes that reach the same line in the same pass of a loop share that step.
+    This is a model and not a measurement: every line costs the same, and memory costs
+    nothing.
+
+    Parameters
+    ----------
+    view : DaVinciView
+        The position to search, as the player to move sees it.
+    simulations : int, default 4
+        How many each lane runs, up to 32.
+    lanes : int, default 32
+        How many lanes the warp has, up to 64.
+    kernel : {"plain", "aligned", "refill"}, default "plain"
+        Which of chapter 9's three loops to model.
+    rng : int or numpy.random.Generator, optional
+        A seed or a generator. The same seed gives the same result.
+    **switches : optional
+        Any of `merge_samples`, `must_stop`, `depth`, `playout` and `exploration`, which
+        mean the same as in `mcts`.
+
+    Returns
+    -------
+    Warp
+        Which lanes work at each step.
+
+    Examples
+    --------
+    >>> from gamecarlo import games, search
+    >>> view = games.DaVinciCode().view("B1 W4", "B? W?", drawn="W6")
+    >>> search.lockstep(view, 1, lanes=8, rng=1).use < 1
+    True
+    """
+    option("kernel", kernel, KERNELS)
     simulations = whole("simulations", simulations, 1, 32)
-    job = encode(hands_of(view), settings(**switches))
-    heads = seedlings(whole("lanes", lanes, 1, 64), generator(rng))
-    runs = [
-        _Lane(job, head, kernel, simulations) for head in progress(heads, "Tracing")
-    ]
+    problem = encode(movers_hands(view).view, settings(**switches))
+    lanes = whole("lanes", lanes, 1, 64)
+    headers = new_headers(lanes, lanes * simulations, generator(rng))
+    runs = [_Lane(problem, header, kernel) for header in progress(headers, "Tracing")]
     steps, busy = in_lockstep([run.steps for run in runs])
     calls = {call: task for run in runs for call, task in run.tasks.items()}
     tasks = [
@@ -96,31 +160,29 @@ def lockstep(
 class _Lane:
     """One run of a kernel under Python's tracer."""
 
-    def __init__(self, job: Job, head: Array, kernel: str, simulations: int) -> None:
+    def __init__(self, problem: Problem, header: Array, kernel: str) -> None:
         self.steps: set[Step] = set()
-        self.tasks: dict[Step, str] = {}
+        self.tasks: dict[Step, str] = {}  # by the step that calls for each
         self.guesses: list[int] = []
-        self._now: Step = ()
-        tree = np.zeros((2 + simulations * job.nodes_each, 8), int)
-        tree[0], counts = head, np.zeros((len(job.actions), 2), int)
-        arrays = job.arrays[0].tolist(), *job.arrays[1:]
+        self._kernel, self._now = kernel, Step()
         before = sys.gettrace()
         sys.settrace(self._enter)
         try:
-            getattr(growth, kernel)(
-                [0] * playout.WIDTH, tree, arrays, simulations, counts
-            )
+            run_kernel(problem, header, kernel)
         finally:
             sys.settrace(before)
 
     def _enter(self, frame: FrameType, event: str, _: Any) -> Any:
+        """Python calls this as a function starts, and what it returns at each line."""
         caller, name = self._now, frame.f_code.co_name
+        if not caller and name != self._kernel:
+            return None  # this only prepares for the kernel
         loops, passes = _loops(frame.f_globals["__name__"]), dict[int, int]()
         if name in TASKS:
             self.tasks[caller] = TASKS[name]
         if name == "descend":
             self.guesses.append(0)
-        elif name == "guess_step":
+        elif name == "costly_step":
             self.guesses[-1] += 1
 
         def follow(frame: FrameType, event: str, _: Any) -> Any:

@@ -1,0 +1,24 @@
+"""The search in plain Python, with nothing compiled: slow, but open to inspection."""
+
+import numpy as np
+
+from gamecarlo._checks import Array
+from gamecarlo.search.engine.interface import BUDGET, NODE_FIELDS, Game, Job, Tree
+from gamecarlo.search.engine.kernels import KERNELS
+from gamecarlo.search.engine.linking import link
+from gamecarlo.search.problem import Problem
+
+
+def run_kernel(problem: Problem, header: Array, kernel: str = "plain") -> Tree:
+    """Grow one tree from its header, to the end of its budget."""
+    job = Job._make(x.tolist() if x.ndim == 1 else x.astype(int) for x in problem.job)
+    simulations = int(header[BUDGET])
+    nodes = 2 + simulations * problem.nodes_per_simulation
+    tree = Tree(
+        header=header.tolist(),
+        nodes=np.zeros((nodes, NODE_FIELDS), int),
+        counts=np.zeros((len(problem.actions), 2), int),
+    )
+    game = Game(list(job.state), list(job.moves), [0, 0])
+    link(KERNELS[kernel], problem.program)(game, tree, job, simulations)
+    return tree
