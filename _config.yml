@@ -28,9 +28,10 @@ latex:
 bibtex_bibfiles: [book/references.bib]
 
 sphinx:
-  extra_extensions: [sphinx_exercise, sphinx_proof, sphinx.ext.autodoc]
+  extra_extensions: [sphinx_exercise, sphinx_proof, sphinx.ext.autodoc, sphinx.ext.napoleon]
   local_extensions:
     booktools.extension: .
+    booktools.reference: .
     booktools.terms: .
   recursive_update: true
   config:
@@ -38,6 +39,10 @@ sphinx:
     autodoc_typehints: none
     autodoc_member_order: bysource
     autodoc_inherit_docstrings: false
+    napoleon_google_docstring: false
+    napoleon_use_param: false  # types are written in words, and are not all references
+    napoleon_use_rtype: false
+    napoleon_custom_sections: [[Attributes, params_style]]
     default_role: literal  # for `names` in docstrings
     toc_object_entries: false
     html_use_index: false  # booktools/terms.py makes ours

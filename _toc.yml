@@ -53,6 +53,21 @@ parts:
       - file: book/your-own-game
       - file: book/instructors
       - file: book/api
+        sections:
+          - file: book/reference/games
+          - file: book/reference/exact
+          - file: book/reference/montecarlo
+          - file: book/reference/learning
+          - file: book/reference/regret
+          - file: book/reference/search
+          - file: book/reference/deep
+          - file: book/reference/show
+          - file: book/reference/incan-gold
+          - file: book/reference/da-vinci
+          - file: book/reference/classroom
+          - file: book/reference/types
+          - file: book/reference/limits
+          - file: book/reference/formats
       - file: book/glossary
       - file: book/references
       - file: book/term-index

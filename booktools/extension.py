@@ -84,11 +84,6 @@ def mend_access(
         context["body"] = context["body"].replace(old, new)
 
 
-def skip_bare_fields(app: Sphinx, what: str, name: str, member: Any, *_: Any) -> Any:
-    """A named tuple's signature already lists them."""
-    return str(member.__doc__).startswith("Alias for field number") or None
-
-
 def setup(app: Sphinx) -> dict[str, bool]:
     register_plugin(
         "sphinxcontrib.bibtex.style.referencing", "author_year_round", RoundStyle
@@ -98,6 +93,5 @@ def setup(app: Sphinx) -> dict[str, bool]:
     app.connect("config-inited", add_static_files)
     app.connect("html-page-context", drop_thebe, priority=900)
     app.connect("html-page-context", mend_access)
-    app.connect("autodoc-skip-member", skip_bare_fields)
     app.add_css_file("book.css", priority=900)
     return {"parallel_read_safe": True, "parallel_write_safe": True}

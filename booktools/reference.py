@@ -1,10 +1,16 @@
 """The reference pages: a Sphinx extension that fills them from the docstrings."""
 
 import pkgutil
+import re
 from typing import Any
+
+from docutils import nodes
+from sphinx.addnodes import pending_xref
+from sphinx.application import Sphinx
 
 import gamecarlo
 
+MARKER = re.compile(r"^% listing of (\w+)$", re.MULTILINE)  # a comment, in MyST
 # Users get these from calls and never import them, so no `__all__` lists them.
 RETURNED = [
     "gamecarlo.games.noughts.Board",
@@ -35,3 +41,93 @@ def public() -> dict[str, Any]:
             if callable(thing) and thing.__module__.split(".")[1] == package:
                 found[f"gamecarlo.{package}.{name}"] = thing
     return found
+
+
+def spellings(name: str) -> list[str]:
+    """The ways to write a public name, such as games.IncanGold, its own coming last."""
+    _, own, *_, short = name.split(".")
+    others = (p for p in gamecarlo.__all__ if p != own and name not in RETURNED)
+    packages = [p for p in others if short in getattr(gamecarlo, p).__all__]
+    return [f"{package}.{short}" for package in (*packages, own)]
+
+
+def listing(subject: str) -> str:
+    """MyST for a subpackage, or for the returned "types": a table, then each entry."""
+    things = public()
+    if subject == "types":
+        listed = own = RETURNED
+    else:
+        exported = (name for name in things if name not in RETURNED)
+        listed = [
+            n
+            for n in exported
+            if any(s.startswith(f"{subject}.") for s in spellings(n))
+        ]
+        listed.sort(key=lambda name: name.rpartition(".")[2].casefold())
+        own = [name for name in listed if name.split(".")[1] == subject]
+    lines = ["| Name | Summary |", "|---|---|"]
+    for name in listed:
+        summary = " ".join(things[name].__doc__.split("\n\n")[0].split())
+        lines.append(f"| {{py:obj}}`~{name}` | {summary} |")
+    for name in own:
+        kind = "class" if isinstance(things[name], type) else "function"
+        lines += ["", f"## {name.rpartition('.')[2]}", ""]
+        if len(ways := spellings(name)) > 1:
+            lines += [f"The book writes this as `{ways[0]}`.", ""]
+        lines += ["```{eval-rst}", f".. auto{kind}:: {name}"]
+        lines += ["   :members:", "   :special-members: __call__, __getitem__"] * (
+            kind == "class"
+        )
+        lines.append("```")
+    return "\n".join(lines)
+
+
+def expand(app: Sphinx, page: str, source: list[str]) -> None:
+    source[0] = MARKER.sub(lambda found: listing(found[1]), source[0])
+
+
+def hide_constructor(app: Sphinx, what: str, name: str, thing: Any, *_: Any) -> Any:
+    """Users do not construct a result, and its docstring lists no Parameters."""
+    if what == "class" and not re.search(r"Parameters\s+---", thing.__doc__):
+        return "", None
+    return None
+
+
+def skip_fields(app: Sphinx, what: str, name: str, member: Any, *_: Any) -> Any:
+    """The class's own docstring lists a named tuple's fields."""
+    return str(member.__doc__).startswith("Alias for field number") or None
+
+
+def link_names(app: Sphinx, doctree: nodes.document) -> None:
+    """Link each public name that stands in code type, or as an argument's type."""
+    if not app.env.docname.startswith(("book/api", "book/reference/")):
+        return
+    targets = {}
+    for name in public():
+        targets |= dict.fromkeys(spellings(name), name)
+        if re.search("^[A-Z]|_", short := name.rpartition(".")[2]):
+            targets[short] = name  # a plain word, such as `table`, may mean anything
+
+    def linked(word: str, node: nodes.Node) -> nodes.Node:
+        where = {"refdomain": "py", "reftype": "obj", "reftarget": targets[word]}
+        return pending_xref("", node, **where)
+
+    for literal in list(doctree.findall(nodes.literal)):
+        if literal.astext() in targets and not isinstance(literal.parent, pending_xref):
+            literal.replace_self(linked(literal.astext(), literal.deepcopy()))
+    for kind in list(doctree.findall(nodes.emphasis)):
+        if any(
+            word in targets for word in (words := re.split(r"([\w.]+)", kind.astext()))
+        ):
+            kind[:] = [
+                linked(w, nodes.Text(w)) if w in targets else nodes.Text(w)
+                for w in words
+            ]
+
+
+def setup(app: Sphinx) -> dict[str, bool]:
+    app.connect("source-read", expand)
+    app.connect("autodoc-process-signature", hide_constructor)
+    app.connect("autodoc-skip-member", skip_fields)
+    app.connect("doctree-read", link_names)
+    return {"parallel_read_safe": True, "parallel_write_safe": True}
