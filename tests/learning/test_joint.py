@@ -1,5 +1,6 @@
 import tracemalloc
 from itertools import product
+from unittest.mock import patch
 
 import numpy as np
 import pytest
@@ -47,6 +48,13 @@ def test_a_congestion_game_plays_as_its_table_does():
     assert (first.actions == second.actions).all()
     assert first.payoffs == pytest.approx(second.payoffs)
     assert first.round_gains == pytest.approx(second.round_gains)
+
+
+def test_route_times_are_worked_out_once_a_round():
+    town = games.commuters(5)
+    with patch.object(town, "route_times", wraps=town.route_times) as route_times:
+        joint_strategy_play(town, 20, rng=1)
+    assert route_times.call_count == 20
 
 
 def test_no_commuter_is_ever_indifferent():

@@ -25,12 +25,13 @@ def joint_rounds(
     actions: Array,
     inertia: float,
     rng: Generator,
-) -> Iterator[Array]:
+) -> Iterator[tuple[Array, Array]]:
     """what_if(actions)[i, a] is what player i would have got by choosing a instead."""
     everyone, totals = np.arange(len(actions)), np.zeros(1)
     while True:
-        yield actions
-        totals = totals + what_if(actions)
+        options = what_if(actions)
+        yield actions, options
+        totals = totals + options
         top = totals.max(axis=1, keepdims=True)
         best = totals >= top - TIE * abs(top)  # tied, but for rounding
         content = best[everyone, actions]
@@ -70,6 +71,10 @@ def joint_strategy_play(
         options = partial(deviations, tables)
 
     actions = np.array(opening if start is None else first_actions(start, game.shape))
-    rounds, everyone = joint_rounds(options, actions, inertia, rng), range(game.players)
-    plays = ((row, what_if(game, row)[everyone, row], None) for row in rounds)
+    rounds = joint_rounds(options, actions, inertia, rng)
+    if isinstance(game, CongestionGame):
+        everyone = np.arange(game.players)
+        plays = ((row, pays[everyone, row], None) for row, pays in rounds)
+    else:  # the rounds hold shortfalls, so read the real payoffs from the table
+        plays = ((row, game.payoffs[:, *row], None) for row, _ in rounds)
     return record(game, plays, checkpoints(at, iterations, sum(game.shape)))
