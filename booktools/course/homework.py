@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.random import Generator
 
-from gamecarlo.classroom import _CHECKS
+from gamecarlo.classroom.exercises import CHECKS
 from gamecarlo.classroom.feedback import Feedback, run_check
 
 
@@ -125,4 +125,4 @@ def keys(secret: str, chapter: int) -> dict[str, int]:
 
 def mark(name: str, function: Any, key: int) -> Feedback:
     inputs = EXERCISES[name].inputs(np.random.default_rng(key))
-    return run_check(partial(_CHECKS[name], **inputs), (function,))
+    return run_check(partial(CHECKS[name], **inputs), (function,))
