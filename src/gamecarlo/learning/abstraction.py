@@ -17,19 +17,54 @@ from gamecarlo.games.profiles import (
     strategies,
 )
 
-Place = tuple[int, Hashable]  # a player and an information set
+PlayerAndSet = tuple[int, Hashable]  # a player and an information set
 
 
 class Abstraction(TreeGame):
-    """`game`, for players who see only `bucket(information_set)`.
+    """A smaller version of a tree game, in which similar information sets are merged.
 
-    With `prune`, an action is dropped if another is sure to pay at least as much from
-    every state of its information set, whatever anyone does later. That changes no
-    value. Solve the abstraction, and `lift` the answer to judge it in the real game.
+    The players of an abstraction see only `bucket(information_set)`, so they must act
+    alike in all the information sets of one bucket. It is a tree game like any other.
+    Solve it, and then `lift` the answer to judge it in the real game.
 
-    >>> from gamecarlo import games
-    >>> Abstraction(games.kuhn_poker(), prune=True)
+    Parameters
+    ----------
+    game : TreeGame
+        The real game, of up to 500,000 nodes.
+    bucket : callable, optional
+        A function from an information set to the name of its bucket, which is a tuple
+        or another hashable value, but not None. A player's information sets with the
+        same name are merged, and must offer the same actions. By default nothing is
+        merged.
+    prune : bool, default False
+        Whether to drop dominated actions. An action is dropped if another is sure to
+        pay at least as much from every state of its bucket, whatever anyone does later.
+        In a two-player zero-sum game this does not change the value.
+
+    Attributes
+    ----------
+    players : int
+        The number of players, as in the real game.
+
+    Notes
+    -----
+    Merging can lose information that matters, so an equilibrium of the abstraction may
+    be exploitable in the real game. Solvers such as `regret.cfr` need perfect recall:
+    choose buckets that never make a player forget an earlier bucket or move.
+
+    Examples
+    --------
+    Pruning Kuhn poker removes such moves as folding a king.
+
+    >>> from gamecarlo import games, learning
+    >>> kuhn = games.kuhn_poker()
+    >>> learning.Abstraction(kuhn, prune=True)
     <Abstraction: 12 information sets of 12, 18 actions of 24>
+
+    These players can tell only whether they hold the king.
+
+    >>> learning.Abstraction(kuhn, lambda seen: (seen[0] == "K", *seen[1:]))
+    <Abstraction: 8 information sets of 12, 16 actions of 24>
     """
 
     def __init__(
@@ -45,8 +80,8 @@ class Abstraction(TreeGame):
         self._game, self.players = game, game.players
         tree = compile_tree(game)
         self._real = tree.information_sets
-        self._bucket: dict[Place, Hashable] = {}
-        self._actions: dict[Place, tuple[Any, ...]] = {}
+        self._bucket: dict[PlayerAndSet, Hashable] = {}
+        self._actions: dict[PlayerAndSet, tuple[Any, ...]] = {}
         for player, key, actions in self._real:
             name = self._bucket[player, key] = bucket(key) if bucket else key
             if not isinstance(name, Hashable) or (bucket and name is None):
@@ -63,14 +98,47 @@ class Abstraction(TreeGame):
                 self._actions[place] = tuple(self._actions[place][a] for a in kept)
 
     def root(self) -> State:
-        return _Blurred(self, self._game.root())
+        """Give the state before anything has happened.
+
+        Returns
+        -------
+        State
+            The real game's root. In the states below it, information sets are buckets
+            and pruned actions are missing.
+        """
+        return _AbstractState(self, self._game.root())
 
     @property
     def player_names(self) -> tuple[str, ...]:
+        """The players' names, as in the real game."""
         return self._game.player_names
 
     def lift(self, profile: Profile) -> tuple[dict[Hashable, dict[Any, Number]], ...]:
-        """A profile of the abstraction, as one of the real game."""
+        """Turn a profile of the abstraction into a profile of the real game.
+
+        Each real information set gets the strategy of its bucket, and a pruned action
+        gets probability 0. At an information set whose bucket only a pruned action
+        leads to, the player takes the first action that was kept.
+
+        Parameters
+        ----------
+        profile : list of strategies
+            A strategy of the abstraction for each player, such as a solver's `profile`.
+
+        Returns
+        -------
+        tuple of dict
+            For each player, a dict from each real information set to a dict from its
+            actions to their probabilities.
+
+        Examples
+        --------
+        >>> from gamecarlo import exact, games, learning
+        >>> small = learning.Abstraction(games.kuhn_poker(), prune=True)
+        >>> lifted = small.lift(exact.uniform_profile(small))
+        >>> float(lifted[1]["K", "bet"]["fold"])
+        0.0
+        """
         profile = strategies(self, profile)
         met = {(i, name) for i, name, _ in compile_tree(self).information_sets}
         lifted: tuple[dict[Hashable, Any], ...] = tuple({} for _ in profile)
@@ -95,7 +163,9 @@ class Abstraction(TreeGame):
 
 
 @dataclass(frozen=True)
-class _Blurred(State):
+class _AbstractState(State):
+    """A real state, with its bucket as its information set and no pruned actions."""
+
     game: Abstraction
     real: State
 
@@ -113,7 +183,7 @@ class _Blurred(State):
         return self.real.chances()
 
     def child(self, action: Any) -> State:
-        return _Blurred(self.game, self.real.child(action))
+        return _AbstractState(self.game, self.real.child(action))
 
     def payoffs(self) -> Sequence[Number]:
         return self.real.payoffs()
@@ -123,7 +193,11 @@ class _Blurred(State):
 
 
 def _undominated(tree: Tree, merged: list[int]) -> list[list[int]]:
-    """For each merged information set, the indices of the actions that survive."""
+    """For each bucket, the indices of the actions that pruning keeps.
+
+    `merged[s]` is the number of the bucket that holds the tree's information set s.
+    Dropping one action can make another dominated, so we repeat until none is dropped.
+    """
     nodes = np.flatnonzero(tree.player >= 0)
     group = np.array(merged, int)[tree.information_set[nodes]]
     order = group.argsort(kind="stable")
@@ -145,7 +219,11 @@ def _undominated(tree: Tree, merged: list[int]) -> list[list[int]]:
 
 
 def _extremes(tree: Tree, allowed: Array) -> tuple[Array, Array]:
-    """The least and the most that each player can expect at each node."""
+    """The least and the most that each player can expect from each node on.
+
+    Chance is averaged over, and the players may make any moves that lead to nodes where
+    `allowed`, of shape (nodes,), is true. Both results have shape (nodes, players).
+    """
     found = []
     chance = tree.chance.astype(float)[:, None]
     for pick, never in ((np.minimum, np.inf), (np.maximum, -np.inf)):

@@ -13,8 +13,8 @@ from gamecarlo.exact.tableau import positive_integers
 from gamecarlo.games import NormalFormGame
 
 TIE_RULES = ("lowest", "random", "last")
-ROUNDING = 64 * 2.0**-52  # the share of a payoff that may be rounding error
-TIE = 1e-12  # the same for a sum of up to a thousand of them
+ROUNDING = 64 * 2.0**-52  # the relative rounding error allowed in one payoff
+TIE = 1e-12  # the relative rounding error allowed in a sum of up to 1,000 payoffs
 MAX_PRIOR = 10**12
 
 
@@ -26,7 +26,11 @@ def belief(counts: Array) -> Array:
 
 
 def break_tie(best: Sequence[int], last: int, ties: str, rng: Generator) -> int:
-    """One of the best actions. The rule "last" falls back on the lowest."""
+    """Choose among the equally good actions in `best`, by the tie rule `ties`.
+
+    The rule "last" keeps the player's `last` action if it is among them, and otherwise
+    takes the lowest.
+    """
     if ties == "random" and len(best) > 1:
         return best[int(rng.random() * len(best))]
     return last if ties == "last" and last in best else best[0]
@@ -35,17 +39,21 @@ def break_tie(best: Sequence[int], last: int, ties: str, rng: Generator) -> int:
 def shortfalls(game: NormalFormGame, player: int) -> Array:
     """In each cell, how much less the player gets than by a best response.
 
-    The best response to any belief is the action that falls least short. Shortfalls
-    have one sign, so their sums never cancel and are right to within a share TIE of
-    their own size, however huge some other payoff is. Payoffs that are whole numbers in
-    some unit become those numbers first, so a rescaled game gives the very same sums.
+    The result has the shape of one player's payoff table. The best response to any
+    belief is the action with the least expected shortfall. We compare shortfalls rather
+    than payoffs because none is negative: nothing cancels in their sum, so its relative
+    error stays below `TIE`, even if some other payoff of the game is huge.
+
+    If all the payoffs are whole multiples of one unit, such as 0.1, the shortfalls are
+    counted in that unit. Rescaling such a game then changes no sum, and so no tie.
     """
     table = game.payoffs[player]
     values, index = np.unique(table, return_inverse=True)
-    # Most floats are not whole in any unit, and a few of them are enough to tell.
+    # Arbitrary floats have no common unit, and trying a few of them shows it quickly.
     simple = positive_integers(np.append(values[:8], values[-1])).max() < 2**24
     if simple and (units := positive_integers(values)).max() < 2**24:
-        # Beside a vast payoff, small ones that really differ could round to one unit.
+        # Beside a huge payoff, two small ones that really differ could round to the
+        # same number of units. Use the units only if that has not happened.
         apart = np.diff(values) > ROUNDING * np.abs(values[1:])
         if np.diff(units)[apart].all():
             table = units.astype(float)[index].reshape(table.shape)
@@ -73,7 +81,7 @@ def prior_counts(priors: Any, shape: tuple[int, ...]) -> list[Array]:
 
 
 def first_actions(start: Any, shape: tuple[int, ...]) -> list[int]:
-    """The given actions of the first round."""
+    """Check the argument `start`, and return the actions of the first round."""
     if not is_list(start) or len(start) != len(shape):
         raise ValueError(
             f"start must be a list of {len(shape)} actions, one per player, "

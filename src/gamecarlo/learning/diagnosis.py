@@ -16,35 +16,79 @@ from gamecarlo.learning.structure import potential_weights, undominated
 
 MAX_CELLS = 10_000
 MAX_ACTIONS = 200
-MAX_BASES = 25_000  # C(m + n, m), for the full test of degeneracy: 8 x 8, or 2 x 200
+# The full test of degeneracy of an m x n game tries C(m + n, m) bases.
+MAX_BASES = 25_000  # enough for 8 x 8, 3 x 50 or 2 x 200
 
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Diagnosis:
-    """The kinds of game that this one is, and the theorems that therefore apply."""
+    """The classes that a game belongs to, and what they promise of fictitious play.
+
+    `diagnose` returns it. Printing it gives the verdict in words, with the rate of
+    convergence where one is known.
+
+    Attributes
+    ----------
+    game : NormalFormGame
+        The game that was classified.
+    zero_sum : bool
+        Whether there are two players, whose payoffs have the same sum in every cell.
+        The sum need not be 0.
+    opposed : bool
+        Whether there are two players, and the game is zero-sum after rescaling. Each
+        player's payoffs may be multiplied by a positive number, and shifted by amounts
+        that depend only on the other's action. Neither changes a best response.
+    weighted_potential : bool
+        Whether there is one function of the cells, the potential, such that any
+        player's gain from a change of action is the change in the potential times a
+        positive weight of that player's own.
+    degenerate : bool or None
+        Whether some mix of k actions has more than k pure best responses. It is None,
+        for "not tested", unless there are two players. Beyond about 8 x 8 or 3 x 50 it
+        is None too, unless two actions tie for best in a row or a column.
+    undominated : tuple of tuple of int
+        For each player, the actions that are left after repeatedly removing those that
+        another action, or a mix of actions, strictly dominates.
+
+    Examples
+    --------
+    >>> from gamecarlo import games, learning
+    >>> found = learning.diagnose(games.prisoners_dilemma())
+    >>> found.zero_sum, found.dominance_solvable
+    (False, True)
+
+    Only action 1, Defect, is left to each player.
+
+    >>> found.undominated
+    ((1,), (1,))
+    """
 
     game: NormalFormGame
-    zero_sum: bool  # or constant-sum
-    opposed: bool  # has the best responses of a zero-sum game, by rescaling
+    zero_sum: bool
+    opposed: bool
     weighted_potential: bool
-    degenerate: bool | None  # None unless there are two players and few actions
-    undominated: tuple[tuple[int, ...], ...]  # by repeated strict dominance
+    degenerate: bool | None
+    undominated: tuple[tuple[int, ...], ...]
 
     @property
     def dominance_solvable(self) -> bool:
-        """Whether strict dominance leaves each player a single action."""
+        """Whether removing strictly dominated actions leaves each player just one."""
         return all(len(actions) == 1 for actions in self.undominated)
 
     @property
     def theorems(self) -> tuple[str, ...]:
-        """Each reason why simultaneous fictitious play must approach the equilibria."""
-        thin = self.game.players == 2 and 2 in self.game.shape
+        """The names of the convergence theorems that apply, as a tuple of strings.
+
+        Each guarantees that the frequencies of simultaneous fictitious play approach
+        the set of equilibria. If there is none, they may converge or they may cycle.
+        """
+        two_by_n = self.game.players == 2 and 2 in self.game.shape
         applies = {
             "dominance-solvable (Nachbar)": self.dominance_solvable,
             "zero-sum (Robinson)": self.zero_sum,
             "zero-sum after rescaling (Robinson)": self.opposed and not self.zero_sum,
             "weighted potential (Monderer and Shapley)": self.weighted_potential,
-            "non-degenerate 2 x n (Berger)": thin and self.degenerate is False,
+            "non-degenerate 2 x n (Berger)": two_by_n and self.degenerate is False,
         }
         return tuple(name for name, holds in applies.items() if holds)
 
@@ -82,10 +126,31 @@ class Diagnosis:
 
 
 def diagnose(game: NormalFormGame) -> Diagnosis:
-    """Classify a game of up to 10,000 cells, with up to 200 actions a player.
+    """Find out whether a theorem says that fictitious play converges in a game.
 
-    >>> from gamecarlo import games
-    >>> diagnose(games.shapley()).theorems
+    It tests whether the game is zero-sum, is solvable by strict dominance, has a
+    weighted potential, or is a non-degenerate game in which one of two players has two
+    actions. Differences that are within rounding error count as zero.
+
+    Parameters
+    ----------
+    game : NormalFormGame
+        A game of up to 10,000 cells, with up to 200 actions for each player.
+
+    Returns
+    -------
+    Diagnosis
+        The result of each test, and the theorems that apply.
+
+    Examples
+    --------
+    >>> from gamecarlo import games, learning
+    >>> learning.diagnose(games.rock_paper_scissors()).theorems
+    ('zero-sum (Robinson)',)
+
+    No theorem covers Shapley's game, in which fictitious play can cycle for ever.
+
+    >>> learning.diagnose(games.shapley()).theorems
     ()
     """
     require_normal_form(game)
@@ -97,7 +162,8 @@ def diagnose(game: NormalFormGame) -> Diagnosis:
     tables = game.payoffs
     zero_sum, opposed, degenerate = is_constant_sum(game), False, None
     if game.players == 2:
-        # Interests are opposed just when reversing one player's makes them agree.
+        # The game is zero-sum after rescaling exactly when negating one player's
+        # payoffs turns it into a weighted potential game.
         reverse = potential_weights([tables[0], -tables[1]])
         opposed = zero_sum or reverse is not None
         marks = mark_best_responses(game)
@@ -116,12 +182,34 @@ def diagnose(game: NormalFormGame) -> Diagnosis:
 
 
 def mark_best_responses(game: NormalFormGame) -> Array:
-    """True at `[i, *cell]` if player i's action is a best response in that cell.
+    """Mark the cells in which each player's action is a best response to the others'.
 
-    The cells marked for every player are the pure equilibria.
+    The cells that are marked for every player are the pure equilibria. Actions that tie
+    are all marked. Rational payoffs are compared exactly, and floats up to rounding.
 
-    >>> from gamecarlo import games
-    >>> np.argwhere(mark_best_responses(games.stag_hunt()).all(axis=0)).tolist()
+    Parameters
+    ----------
+    game : NormalFormGame
+        A game with any number of players.
+
+    Returns
+    -------
+    ndarray of bool, with the shape of `game.payoffs`
+        With two players, `marks[i, row, column]` is true if player i cannot gain by
+        being the only one to change action in that cell. More players add more axes.
+
+    See Also
+    --------
+    gamecarlo.show.payoff_table : Show the marks as stars in the payoff table.
+
+    Examples
+    --------
+    The Stag Hunt has two pure equilibria: both hunt the stag, or both the hare.
+
+    >>> import numpy as np
+    >>> from gamecarlo import games, learning
+    >>> marks = learning.mark_best_responses(games.stag_hunt())
+    >>> np.argwhere(marks.all(axis=0)).tolist()
     [[0, 0], [1, 1]]
     """
     require_normal_form(game)

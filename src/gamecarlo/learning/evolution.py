@@ -26,23 +26,51 @@ from gamecarlo.games.profiles import require_normal_form, strategies
 from gamecarlo.montecarlo import Estimate
 from gamecarlo.montecarlo.intervals import z_score
 
-MAX_TIME = 100_000  # times the range of the payoffs
+MAX_TIME = 100_000  # the limit on the last time multiplied by the range of the payoffs
 MAX_STARTS = 100_000
 BATCH = 1_000  # starting points that SciPy integrates as one system
 SURVIVES = 0.01  # the smallest share that counts as alive at the end
-SETTLED = (
-    1e-4  # the largest gain from a best response, over the range of the payoffs in use
-)
+# A run has settled if a best response beats each surviving action by at most this
+# fraction of the range of the payoffs in use.
+SETTLED = 1e-4
 UNSETTLED = "unsettled"
 
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Basins:
-    """Random starting points, where each ended, and the share that ended each way."""
+    """Where the replicator dynamic led from each of many random starting points.
 
-    starts: tuple[Array, ...]  # for each population, a row for each start
-    outcomes: Array  # (starts,) the actions that survived, by name, or "unsettled"
-    shares: dict[str, Estimate]  # by outcome, largest first, with Wilson's intervals
+    `basins` returns it. The basin of attraction of an outcome is the set of starting
+    points that lead to it.
+
+    Attributes
+    ----------
+    starts : tuple of ndarray of shape (n, actions)
+        For each population, its mix at the start of each of the n runs.
+    outcomes : ndarray of str, of shape (n,)
+        How each run ended: the names of the actions that survived, or "unsettled".
+        Actions of one population are joined by " + ", and populations by ", ".
+    shares : dict from str to Estimate
+        For each outcome, the share of the runs that ended in it, with Wilson's
+        confidence interval. The largest share comes first.
+
+    Examples
+    --------
+    >>> from gamecarlo import games, learning
+    >>> found = learning.basins(games.stag_hunt(), 100, rng=1)
+    >>> list(found.shares)
+    ['Hare', 'Stag']
+
+    The stag wins out only where over three quarters hunt it from the start.
+
+    >>> stag_hunters = found.starts[0][:, 0]
+    >>> bool(stag_hunters[found.outcomes == "Stag"].min() > 3 / 4)
+    True
+    """
+
+    starts: tuple[Array, ...]
+    outcomes: Array
+    shares: dict[str, Estimate]
 
     def __repr__(self) -> str:
         lines = [f"{name}: {share}" for name, share in self.shares.items()]
@@ -51,7 +79,11 @@ class Basins:
 
 
 def growth(payoffs: Array, shares: Sequence[Array]) -> list[Array]:
-    """For each population, how much more than its average each action earns."""
+    """For each population, how much more than its average each action earns.
+
+    `shares` and the result hold an array of shape (starts, actions) for each
+    population. A single population in a two-player game plays against itself.
+    """
     opponents = shares if len(shares) == len(payoffs) else [shares[0], shares[0]]
     values = [values_of(payoffs[i], opponents, i) for i in range(len(shares))]
     return [
@@ -61,16 +93,46 @@ def growth(payoffs: Array, shares: Sequence[Array]) -> list[Array]:
 
 
 def replicator(game: NormalFormGame, start: Any, times: Any) -> Any:
-    """The shares of the actions at each of `times`, from `start` at time 0.
+    """Follow the replicator dynamic, in which actions that earn more spread.
 
-    If `start` is one mix, one population plays a symmetric game against itself, and
-    the result has a row for each time. If it is a profile, each player is a population,
-    and the result is a list with such an array for each.
+    Each member of a large population plays one action. The share of an action grows at
+    a relative rate equal to its payoff minus the population's average payoff. An action
+    that starts with no share never gains one.
 
-    >>> from gamecarlo import games
-    >>> replicator(games.stag_hunt(), [0.8, 0.2], [0, 50]).round(3)
-    array([[0.8, 0.2],
-           [1. , 0. ]])
+    Parameters
+    ----------
+    game : NormalFormGame
+        The game that the populations play.
+    start : list of float, or list of lists of float
+        The shares of the actions at time 0. One mix, such as `[0.8, 0.2]`, stands for
+        one population that plays against itself, and the game must then be a symmetric
+        game of two players. A list of mixes gives each player a population.
+    times : array_like of shape (times,)
+        The times to report, strictly increasing and none below 0. Larger payoffs make
+        the dynamic run faster, so the last time can be at most 100,000 divided by the
+        range of the payoffs. The number of times, multiplied by the number of all the
+        players' actions, can be at most 20,000,000.
+
+    Returns
+    -------
+    ndarray of shape (times, actions), or a list of them
+        The share of each action at each time. If `start` is a list of mixes, there is
+        an array for each player.
+
+    See Also
+    --------
+    basins : Find where random starting points lead.
+
+    Examples
+    --------
+    In the Stag Hunt, the stag takes over if 80% hunt it at first, but not if 70% do.
+
+    >>> from gamecarlo import games, learning
+    >>> hunt = games.stag_hunt()
+    >>> learning.replicator(hunt, [0.8, 0.2], [0, 50]).round(3).tolist()
+    [[0.8, 0.2], [1.0, 0.0]]
+    >>> learning.replicator(hunt, [0.7, 0.3], [0, 50]).round(3).tolist()
+    [[0.7, 0.3], [0.0, 1.0]]
     """
     require_normal_form(game)
     if not is_list(start) or len(start) == 0:
@@ -97,7 +159,7 @@ def replicator(game: NormalFormGame, start: Any, times: Any) -> Any:
             f"{MAX_TIME / spread:.3g}. Larger payoffs make the dynamic run faster."
         )
     starts = [mix.astype(float)[None] for mix in mixes]
-    paths = [x[:, 0] for x in _flow(payoffs, starts, times * spread, 1e-10)]
+    paths = [x[:, 0] for x in _integrate(payoffs, starts, times * spread, 1e-10)]
     return paths[0] if single else paths
 
 
@@ -110,15 +172,46 @@ def basins(
     level: float = 0.95,
     rng: Seed = None,
 ) -> Basins:
-    """Run the replicator dynamic from n uniformly random starts, and sort the endings.
+    """Estimate how often the replicator dynamic ends in each outcome.
 
-    `populations` is 1 or the number of players; by default, 1 for a symmetric game. A
-    run lasts for `horizon` over the range of the payoffs. It is named after the actions
-    that keep 1% or more, or "unsettled" if it has not come close to an equilibrium: it
-    may be cycling, or need a longer horizon.
+    Each run starts from mixes that are drawn uniformly from all possible mixes. Its
+    outcome is named after the actions that end with a share of 1% or more. A run that
+    has not come close to an equilibrium is "unsettled": it may be cycling, or it may
+    need a longer horizon.
 
-    >>> from gamecarlo import games
-    >>> basins(games.stag_hunt(), 400, rng=1).shares["Stag"].covers(1 / 4)
+    Parameters
+    ----------
+    game : NormalFormGame
+        The game that the populations play.
+    n : int
+        The number of starting points, from 1 to 100,000.
+    populations : int, optional
+        Either 1, for one population that plays a symmetric two-player game against
+        itself, or the number of players. By default it is 1 if the game allows that.
+    horizon : float, default 500
+        How long each run lasts, from 0 to 100,000. A run ends at the time `horizon`
+        divided by the range of the payoffs, so rescaling the game changes nothing.
+    level : float, default 0.95
+        The confidence level of the intervals, between 0 and 1.
+    rng : int or numpy.random.Generator, optional
+        A seed or a generator. The same seed gives the same result.
+
+    Returns
+    -------
+    Basins
+        The starting points, the outcome of each, and the share of each outcome.
+
+    See Also
+    --------
+    replicator : Follow one starting point through time.
+
+    Examples
+    --------
+    In the Stag Hunt, a quarter of all starting points lead to the stag.
+
+    >>> from gamecarlo import games, learning
+    >>> found = learning.basins(games.stag_hunt(), 400, rng=1)
+    >>> found.shares["Stag"].covers(1 / 4)
     True
     """
     require_normal_form(game)
@@ -134,7 +227,7 @@ def basins(
     outcomes = []
     for at in progress(range(0, n, BATCH), "Evolving"):
         batch = [x[at : at + BATCH] for x in starts]
-        ends = [x[-1] for x in _flow(payoffs, batch, end, 1e-7)]
+        ends = [x[-1] for x in _integrate(payoffs, batch, end, 1e-7)]
         rates = zip(*growth(payoffs, ends), strict=True)
         for mixes, rate in zip(zip(*ends, strict=True), rates, strict=True):
             outcomes.append(_outcome(game, payoffs, mixes, rate))
@@ -143,13 +236,15 @@ def basins(
     return Basins(starts, np.array(outcomes), shares)
 
 
-def _flow(
+def _integrate(
     payoffs: Array, starts: list[Array], times: Array, tolerance: float
 ) -> list[Array]:
-    """For each population, its shares with shape (times, starts, actions).
+    """Solve the replicator equations from many starting points at once.
 
-    We follow the logarithms of the shares, so that no step can leave the simplex and
-    a share of 1e-300 can still recover. A share of zero stays zero.
+    For each population, `starts` holds an array of shape (starts, actions), and the
+    result one of shape (times, starts, actions). We follow the logarithms of the
+    shares, so that no step can leave the simplex and a share of 1e-300 can still
+    recover. A share of zero stays zero.
     """
     from scipy.integrate import solve_ivp  # slow to import
     from scipy.special import softmax
@@ -179,7 +274,10 @@ def _flow(
 
 
 def _unit_payoffs(game: NormalFormGame) -> tuple[Array, float]:
-    """The payoffs from 0 to 1, and their old range. Only the clock changes."""
+    """The payoffs rescaled to lie from 0 to 1, and the range that they were divided by.
+
+    The dynamic then follows the same paths, more slowly by that factor.
+    """
     shifted = np.array([table - table.min() for table in game.payoffs])
     spread = float(shifted.max()) or 1.0
     return shifted / spread, spread
@@ -188,9 +286,11 @@ def _unit_payoffs(game: NormalFormGame) -> tuple[Array, float]:
 def _outcome(
     game: NormalFormGame, payoffs: Array, mixes: Sequence[Array], rates: Sequence[Array]
 ) -> str:
+    """Name the end of one run, from each population's final mix and growth rates."""
     alive = [np.flatnonzero(mix >= min(SURVIVES, mix.max())) for mix in mixes]
     for i, rate in enumerate(rates):
-        # An extinct action's huge penalty must not make a slow drift look like rest.
+        # Measure the range of the payoffs over the surviving actions and the best one
+        # only. An extinct action's huge loss would make a slow drift look like rest.
         cells = alive * (game.players // len(alive))
         cells[i] = np.append(alive[i], rate.argmax())
         spread = np.ptp(payoffs[i][np.ix_(*cells)])
@@ -203,7 +303,10 @@ def _outcome(
 
 
 def _wilson(count: int, n: int, z: float, level: float) -> Estimate:
-    """Unlike the normal interval, this keeps some width for a tiny or full basin."""
+    """The share count / n, with Wilson's interval.
+
+    Unlike the normal interval, it keeps some width when the share is near 0 or 1.
+    """
     share = count / n
     se = (share * (1 - share) / n) ** 0.5
     centre, reach = share + z**2 / (2 * n), z * (se**2 + (z / (2 * n)) ** 2) ** 0.5

@@ -25,11 +25,32 @@ from gamecarlo.learning.beliefs import (
 from gamecarlo.learning.history import History, by_player
 
 MAX_ROUNDS = 10**9
-WORK = 2**25  # additions in one call of the kernel, which cannot be interrupted
+# Ctrl-C cannot stop compiled code, so one call of the kernel makes only about this many
+# additions before it returns to Python.
+WORK = 2**25
 
 
 class Round(NamedTuple):
-    """What was played in a round, and each player's counts once it is over."""
+    """One round of fictitious play, as `fictitious_steps` yields it.
+
+    Attributes
+    ----------
+    actions : tuple of int
+        The action that each player took in this round.
+    counts : tuple of ndarray of shape (actions,)
+        For each player, how often each action has been played up to and including this
+        round, plus its prior weight.
+
+    Examples
+    --------
+    >>> from gamecarlo import games, learning
+    >>> steps = learning.fictitious_steps(games.matching_pennies())
+    >>> first, second = next(steps), next(steps)
+    >>> second.actions
+    (0, 1)
+    >>> [seen.tolist() for seen in second.counts]
+    [[2, 0], [1, 1]]
+    """
 
     actions: tuple[int, ...]
     counts: tuple[Array, ...]
@@ -63,13 +84,43 @@ def fictitious_steps(
     ties: str = "lowest",
     rng: Seed = None,
 ) -> Iterator[Round]:
-    """The rounds of `fictitious_play` one by one, without end.
+    """Run fictitious play one round at a time, without end.
 
-    Each has `.actions` and `.counts`. With rational payoffs and priors, nothing is
-    ever rounded.
+    Use it to look at the first few rounds. It follows the same rule as
+    `fictitious_play`, but in plain Python, so it is far slower. If the payoffs and the
+    priors are ints or Fractions, nothing is ever rounded.
 
-    >>> from gamecarlo import games
-    >>> steps = fictitious_steps(games.matching_pennies())
+    Parameters
+    ----------
+    game : NormalFormGame
+        A game with any number of players.
+    priors : list of lists of float, optional
+        `priors[i][a]` is the weight, from 0 to 1e12, that the others give to player i's
+        action a before play begins. It counts as that many earlier plays. While a
+        player has no weight at all, the others believe each action equally likely.
+    start : list of int, optional
+        Each player's action in the first round. By default, a best response.
+    alternate : bool, default False
+        If true, the players move in order, and each sees the moves already made in the
+        round. Otherwise they all move at once.
+    ties : {"lowest", "random", "last"}, default "lowest"
+        How to choose among equally good actions: the one with the lowest number, one at
+        random, or the player's last action if it is among them and else the lowest.
+    rng : int or numpy.random.Generator, optional
+        A seed or a generator. The same seed gives the same result.
+        Only `ties="random"` uses it.
+
+    Yields
+    ------
+    Round
+        The `actions` of the round, and the `counts` once it is over.
+
+    Examples
+    --------
+    In Matching Pennies, each player keeps switching to answer the other.
+
+    >>> from gamecarlo import games, learning
+    >>> steps = learning.fictitious_steps(games.matching_pennies())
     >>> [next(steps).actions for _ in range(4)]
     [(0, 0), (0, 1), (0, 1), (1, 1)]
     """
@@ -99,21 +150,72 @@ def fictitious_play(
     at: Sequence[int] | None = None,
     rng: Seed = None,
 ) -> Any:
-    """The `History` of up to 10**9 rounds, among any number of fictitious players.
+    """Run fictitious play, in which each player responds best to the others' past.
 
-    `priors[i]` is the weight that the others give each of player i's actions before
-    play begins. With no weight, they believe all equally likely. `start` fixes the
-    first round's actions. With `alternate`, players move in order and see the moves
-    before theirs. `ties` picks among best responses: the "lowest", one at "random",
-    or the player's "last" action if that is one of them. The rounds in `at` are
-    recorded, and always the last; by default, up to fifty in each power of ten.
+    Each player believes that every other player will act at random, independently, with
+    the frequencies seen so far. In many games these frequencies approach an
+    equilibrium, though the actions themselves may never settle. The loop is compiled,
+    so the first call takes some seconds longer than later ones.
 
-    On a tree the result is an `exact.Run`, and `priors`, `start` and `ties` must be
-    left as they are.
+    Parameters
+    ----------
+    game : NormalFormGame or TreeGame
+        A game with any number of players. A tree must have perfect recall and at most
+        500,000 nodes, and `priors`, `start` and `ties` must then be left out.
+    iterations : int
+        The number of rounds, from 1 to 1,000,000,000.
+    priors : list of lists of float, optional
+        `priors[i][a]` is the weight, from 0 to 1e12, that the others give to player i's
+        action a before play begins. It counts as that many earlier plays. While a
+        player has no weight at all, the others believe each action equally likely.
+    start : list of int, optional
+        Each player's action in the first round. By default, a best response.
+    alternate : bool, default False
+        If true, the players move in order, and each sees the moves already made in the
+        round. Otherwise they all move at once.
+    ties : {"lowest", "random", "last"}, default "lowest"
+        How to choose among equally good actions: the one with the lowest number, one at
+        random, or the player's last action if it is among them and else the lowest.
+    at : list of int, optional
+        The rounds to record, each from 1 to `iterations`. The last round is always
+        recorded. By default, up to fifty rounds in each power of ten are, evenly spaced
+        on a logarithmic axis. The number of recorded rounds times the number of all the
+        players' actions can be at most 20,000,000.
+        On a tree, the default is ten in each power of ten, and the limit is 100,000.
+    rng : int or numpy.random.Generator, optional
+        A seed or a generator. The same seed gives the same result.
+        Only `ties="random"` uses it.
 
-    >>> from gamecarlo import games
-    >>> fictitious_play(games.matching_pennies(), 10**6).profile[0].round(2)
-    array([0.5, 0.5])
+    Returns
+    -------
+    History or exact.Run
+        A `History` for a normal-form game, and a `Run` for a tree. In both, `profile`
+        is the average play, and `exploitability` grades it at each recorded round.
+
+    See Also
+    --------
+    diagnose : Find out whether a theorem promises convergence in a game.
+    fictitious_steps : The same rounds one by one, in exact arithmetic.
+    repeated_play : Fictitious players who forget, or who face other opponents.
+
+    Notes
+    -----
+    In a normal-form game, ties do not depend on the scale of the payoffs. Each action
+    is scored by how far it has fallen short of a best response, summed over the counts.
+    Two scores tie if they differ by less than 1e-12 of their own size. With two
+    players, whole-number priors, and payoffs that are whole multiples of some unit,
+    only equal scores tie.
+
+    Examples
+    --------
+    In Matching Pennies, the frequencies approach the equilibrium of half and half.
+
+    >>> from gamecarlo import games, learning
+    >>> run = learning.fictitious_play(games.matching_pennies(), 1_000_000)
+    >>> run.profile[0].round(2).tolist()
+    [0.5, 0.5]
+    >>> bool(run.exploitability[-1] < 0.01)
+    True
     """
     alternate = flag("alternate", alternate)
     if isinstance(game, TreeGame):
@@ -130,12 +232,12 @@ def fictitious_play(
     from gamecarlo.learning import kernel  # Numba is slow to import
 
     tables = [shortfalls(game, i) for i in range(game.players)]
-    counted = game.players == 2 and not (weights % 1).any()
+    whole_counts = game.players == 2 and not (weights % 1).any()
     rules = kernel.Rules(
         tables=np.array([np.moveaxis(t, i, -1).ravel() for i, t in enumerate(tables)]),
         payoffs=game.payoffs.reshape(game.players, -1).copy(),
         first=np.cumsum([0, *game.shape], dtype=np.int64),
-        whole=np.array([counted and not (table % 1).any() for table in tables]),
+        exact=np.array([whole_counts and not (table % 1).any() for table in tables]),
         priors=weights,
         opening=np.array(opening, dtype=np.int64),
         alternate=alternate,

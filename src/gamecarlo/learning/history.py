@@ -18,24 +18,71 @@ MAX_SLOW_ROUNDS = 10_000_000  # for the learners that run in Python
 
 @dataclass(frozen=True, eq=False, repr=False)
 class History:
-    """A repeated game, seen after chosen rounds. Each array has a row for each."""
+    """The record of a repeated game, taken after chosen rounds.
+
+    `fictitious_play`, `repeated_play` and `joint_strategy_play` return it. Each array
+    has a row for each recorded round: those in the argument `at`, and the last.
+
+    Attributes
+    ----------
+    game : NormalFormGame or CongestionGame
+        The game that was played.
+    iterations : ndarray of shape (rounds,)
+        The recorded rounds, counted from 1, in increasing order.
+    actions : ndarray of shape (rounds, players)
+        The action that each player took in that round.
+    payoffs : ndarray of shape (rounds, players)
+        Each player's mean payoff over all the rounds up to that one.
+    frequencies : tuple of ndarray of shape (rounds, actions)
+        For each player, the share of the rounds so far in which each action was played.
+    beliefs : tuple of ndarray of shape (rounds, actions), or None
+        For each player, what the others believe of that player: the frequencies with
+        the prior weights counted in. Only `fictitious_play` records it.
+    strategies : tuple of ndarray of shape (rounds, actions), or None
+        For each player, the mix from which that round's action was drawn. Only
+        `repeated_play` records it.
+
+    Examples
+    --------
+    >>> from gamecarlo import games, learning
+    >>> players = learning.Fictitious()
+    >>> run = learning.repeated_play(games.matching_pennies(), players, 100, at=[4])
+    >>> run.iterations.tolist()
+    [4, 100]
+
+    In the first four rounds, the first player chose Heads three times.
+
+    >>> run.frequencies[0][0].tolist()
+    [0.75, 0.25]
+
+    The value of the game, 0, lies between the bounds.
+
+    >>> bool(run.lower[-1] <= 0 <= run.upper[-1])
+    True
+    """
 
     game: Any  # a NormalFormGame, or a CongestionGame
-    iterations: Array  # the rounds recorded, counted from 1, and ending with the last
-    actions: Array  # (rounds, players): what was played in that round
-    payoffs: Array  # (rounds, players): the mean payoff received so far
-    frequencies: tuple[Array, ...]  # for each player, the share of each action so far
-    beliefs: tuple[Array, ...] | None = None  # the same, with the prior weights in
-    strategies: tuple[Array, ...] | None = None  # what that round was drawn from
+    iterations: Array
+    actions: Array
+    payoffs: Array
+    frequencies: tuple[Array, ...]
+    beliefs: tuple[Array, ...] | None = None
+    strategies: tuple[Array, ...] | None = None
 
     @property
     def profile(self) -> tuple[Array, ...]:
-        """The empirical frequencies at the end."""
+        """The frequencies after the last round: a tuple with each player's mix."""
         return tuple(shares[-1] for shares in self.frequencies)
 
     @cached_property
     def gains(self) -> Array:
-        """(rounds, players): what a best response would gain over the frequencies."""
+        """What each player would gain by a best response to the others' frequencies.
+
+        It is an array of shape (rounds, players). The gain is measured from the
+        expected payoff when all play their frequencies independently. A
+        `CongestionGame` has no payoff table to compute it from, and raises ValueError:
+        read `round_gains`.
+        """
         if isinstance(self.game, CongestionGame):
             raise ValueError(
                 "game is a CongestionGame, with no payoff table to judge frequencies "
@@ -45,24 +92,40 @@ class History:
 
     @property
     def exploitability(self) -> Array:
-        """The exploitability of the frequencies: the mean of the players' gains."""
+        """The mean of the players' `gains`, as an array of shape (rounds,).
+
+        It is 0 exactly when the frequencies are an equilibrium.
+        """
         return self.gains.mean(axis=1)
 
     @cached_property
     def round_gains(self) -> Array:
-        """(rounds, players): what a better action would have gained in that round."""
+        """What each player could have gained by another action in each recorded round.
+
+        It is an array of shape (rounds, players). The others' actions are held as they
+        were, so a row of zeros means that the round was a pure equilibrium.
+        """
         everyone = np.arange(self.game.players)
         options = ((what_if(self.game, row), row) for row in self.actions)
         return np.array([pays.max(axis=1) - pays[everyone, a] for pays, a in options])
 
     @property
     def lower(self) -> Array:
-        """What the first player's frequencies guarantee, in a zero-sum game."""
+        """A lower bound on the game's value, as an array of shape (rounds,).
+
+        It is what the first player's frequencies earn against a best response. Unless
+        the game is a two-player zero-sum or constant-sum game, it raises ValueError.
+        """
         return (self.frequencies[0] @ self._matrix()).min(axis=1)
 
     @property
     def upper(self) -> Array:
-        """What the second player's frequencies concede, in a zero-sum game."""
+        """An upper bound on the game's value, as an array of shape (rounds,).
+
+        It is what the first player earns by a best response to the second player's
+        frequencies. Unless the game is a two-player zero-sum or constant-sum game, it
+        raises ValueError.
+        """
         return (self.frequencies[1] @ self._matrix().T).max(axis=1)
 
     def _matrix(self) -> Array:
@@ -95,7 +158,8 @@ class History:
 def what_if(game: Any, actions: Array) -> Array:
     """For each player and action, its payoff against the others' actual actions.
 
-    A player with fewer actions than another has the row filled up with -inf.
+    `actions` has shape (players,), and the result (players, most actions). A player
+    with fewer actions than another has the row filled up with -inf.
     """
     if isinstance(game, CongestionGame):
         return -game.route_times(actions)
@@ -103,7 +167,7 @@ def what_if(game: Any, actions: Array) -> Array:
 
 
 def deviations(tables: Sequence[Array] | Array, actions: Array) -> Array:
-    """The work of `what_if`, on one payoff table for each player."""
+    """Like `what_if`, but read from the given tables, one for each player."""
     options = np.full((len(tables), max(tables[0].shape)), -np.inf)
     for i, table in enumerate(tables):
         options[i, : table.shape[i]] = table[*actions[:i], :, *actions[i + 1 :]]
@@ -111,12 +175,15 @@ def deviations(tables: Sequence[Array] | Array, actions: Array) -> Array:
 
 
 def by_player(game: Any, columns: Array) -> tuple[Array, ...]:
-    """Split columns that run through all the players' actions, one after another."""
+    """Split an array of shape (rounds, all players' actions) into one per player."""
     return tuple(np.split(columns, np.cumsum(game.shape)[:-1], axis=1))
 
 
 def record(game: Any, plays: Iterable[tuple[Any, Any, Any]], at: Array) -> History:
-    """Follow `plays` to the last checkpoint. Each is (actions, payoffs, strategies)."""
+    """Play up to the last round in `at`, and return the History of the rounds in `at`.
+
+    `plays` yields each round's actions, its payoffs, and the players' mixes or None.
+    """
     first = np.cumsum([0, *game.shape[:-1]])
     counts, totals = np.zeros(sum(game.shape)), np.zeros(game.players)
     rows: list[tuple[Array, ...]] = []

@@ -48,14 +48,46 @@ def joint_strategy_play(
     at: Sequence[int] | None = None,
     rng: Seed = None,
 ) -> History:
-    """Each player moves to the action that would have earned most over the past.
+    """Run joint strategy fictitious play, which needs no payoff table.
 
-    One whose last action is not among the best keeps it all the same with probability
-    `inertia`. Unless `start` gives the first actions, drivers take the route that is
-    fastest when empty, and other players begin as in `fictitious_play`.
+    Each player keeps, for each action, the total that it would have earned against what
+    the others actually did in all the past rounds. A player whose last action has the
+    highest total repeats it. Any other player moves to the action with the highest
+    total, the lowest-numbered if several tie, unless inertia holds the player back.
+    Since nobody averages over all the cells, it suits games with many players.
 
-    >>> from gamecarlo import games
-    >>> run = joint_strategy_play(games.commuters(), 2_000, rng=0)
+    Parameters
+    ----------
+    game : NormalFormGame or CongestionGame
+        The game to repeat. In a congestion game, a payoff is minus a travel time.
+    iterations : int
+        The number of rounds, from 1 to 10,000,000.
+    inertia : float, default 0.5
+        The probability, from 0 to 1, that a player who would like to change action
+        stays put. With 0, players who are alike may all switch together for ever.
+    start : list of int, optional
+        Each player's action in the first round. By default, drivers in a congestion
+        game take the route that is fastest when the roads are empty, and other players
+        respond best to uniformly random play.
+    at : list of int, optional
+        The rounds to record, each from 1 to `iterations`. The last round is always
+        recorded. By default, up to fifty rounds in each power of ten are, evenly spaced
+        on a logarithmic axis. The number of recorded rounds times the number of all the
+        players' actions can be at most 20,000,000.
+    rng : int or numpy.random.Generator, optional
+        A seed or a generator. The same seed gives the same result.
+
+    Returns
+    -------
+    History
+        The recorded rounds. For a congestion game, judge them by `round_gains`.
+
+    Examples
+    --------
+    After 300 days, none of a hundred commuters can save time by changing route.
+
+    >>> from gamecarlo import games, learning
+    >>> run = learning.joint_strategy_play(games.commuters(), 300, inertia=0.7, rng=0)
     >>> float(run.round_gains[-1].max())
     0.0
     """

@@ -1,10 +1,11 @@
 """Fictitious play, compiled. It makes the same moves as `fictitious.play_rounds`.
 
-An action's *score* is its shortfall summed over the others' counts, so the lowest is
-best. With two players, a round adds one row to each player's scores, and so costs
-O(m + n). While both repeat their actions the scores move in straight lines, and the
-kernel jumps to just before the first crossing. With more players, scores are worked out
-afresh each round.
+An action's *score* is its shortfall (see `beliefs.shortfalls`) summed over the others'
+counts, so the action with the lowest score is the best response. With two players, a
+round adds one row of a table to each player's scores, and so costs O(m + n) in an m x n
+game. While both players repeat their actions, the scores grow linearly, so the kernel
+jumps ahead to just before another action could become best. With any other number of
+players, the scores are worked out afresh each round.
 """
 
 from typing import NamedTuple
@@ -18,53 +19,63 @@ from gamecarlo._compiled import HELPER, kernel
 from gamecarlo.learning.beliefs import TIE
 
 LOWEST, RANDOM, LAST = range(3)
-REFRESH = 1_024  # steps after which running sums are redone, to shed their rounding
+REFRESH = 1_024  # steps after which the scores are recomputed, to limit rounding error
 
 
 class Rules(NamedTuple):
-    """All players' actions are numbered in one row: i's run up to first[i + 1]."""
+    """The game and the settings of a run, as arrays.
+
+    All the players' actions are numbered in one sequence. Player i's run from first[i]
+    up to, but not including, first[i + 1].
+    """
 
     tables: Array  # (players, cells) of shortfalls, own action varying fastest
-    payoffs: Array  # (players, cells) as given
-    first: Array  # (players + 1,)
-    whole: Array  # (players,) whether every score is a whole number
-    priors: Array  # (actions,)
+    payoffs: Array  # (players, cells) the game's own payoffs, flattened
+    first: Array  # (players + 1,) the number of each player's first action
+    exact: Array  # (players,) whether every score is a whole number, and so exact
+    priors: Array  # (actions,) the weight of each action before play
     opening: Array  # (players,) the first round's actions, or empty
     alternate: bool
-    ties: int
+    ties: int  # LOWEST, RANDOM or LAST
 
 
 class Log(NamedTuple):
-    """A row for each checkpoint, and a last one for the present."""
+    """What a run records: a row for each checkpoint, and a last row for its state.
 
-    rounds: Array  # (checkpoints,)
-    counts: Array  # (checkpoints + 1, actions)
-    actions: Array  # (checkpoints + 1, players)
+    The kernel works in that last row, so each call goes on where the last one stopped.
+    """
+
+    rounds: Array  # (checkpoints,) the rounds to record
+    counts: Array  # (checkpoints + 1, actions) times played, without the priors
+    actions: Array  # (checkpoints + 1, players) what was played in that round
     totals: Array  # (checkpoints + 1, players) of the payoffs received
 
 
 @kernel
 def play(rules: Rules, log: Log, t: int, stop: int, rng: Generator) -> None:
-    """Go on from round t, which is over, to the end of round `stop`."""
-    tables, payoffs, first, whole, priors, opening, alternate, ties = rules
+    """Play rounds t + 1 to `stop`, and record the checkpoints among them in `log`.
+
+    Each step of the loop is one round, or `jump` rounds in which nobody changes action.
+    """
+    tables, payoffs, first, exact, priors, opening, alternate, ties = rules
     counts, actions, totals = log.counts[-1], log.actions[-1], log.totals[-1]
     players, cells = tables.shape
     scores, joint = np.zeros(first[-1]), np.zeros(cells)
-    row = steps = leap = 0
+    row = steps = jump = 0
     while log.rounds[row] <= t:
         row += 1
     while t < stop:
         # Before round 2 there may be no counts, and the first ones replace a guess.
-        stale = players != 2 or t < 2 or steps % REFRESH == 0
-        length, repeated = max(leap, 1), True
+        recompute = players != 2 or t < 2 or steps % REFRESH == 0
+        length, repeated = max(jump, 1), True
         for i in range(players):
-            if stale:
+            if recompute:
                 _score(tables, first, priors, counts, i, scores, joint)
             if t == 0 and len(opening):
                 actions[i] = opening[i]
-            elif not leap:
+            elif not jump:
                 last = actions[i]
-                actions[i] = _choose(scores, first, i, whole[i], last, ties, rng)
+                actions[i] = _choose(scores, first, i, exact[i], last, ties, rng)
                 repeated &= actions[i] == last
             if alternate:
                 _count(tables, first, counts, scores, i, actions[i], length)
@@ -83,10 +94,10 @@ def play(rules: Rules, log: Log, t: int, stop: int, rng: Generator) -> None:
             for i in range(players):
                 log.actions[row, i], log.totals[row, i] = actions[i], totals[i]
             row += 1
-        may_leap, leap = players == 2 and repeated and not leap and 2 <= t < stop, 0
-        if may_leap:
-            lead = _lead(tables, first, scores, actions)
-            leap = min(lead, log.rounds[row] - t, stop - t)
+        may_jump, jump = players == 2 and repeated and not jump and 2 <= t < stop, 0
+        if may_jump:
+            repeats = _sure_repeats(tables, first, scores, actions)
+            jump = min(repeats, log.rounds[row] - t, stop - t)
 
 
 @njit(**HELPER)
@@ -99,7 +110,11 @@ def _score(
     scores: Array,
     joint: Array,
 ) -> None:
-    """Fill in the player's scores from the counts."""
+    """Work out the player's part of `scores`, of shape (actions,), from the counts.
+
+    `joint`, of shape (cells,), is scratch space. It gets the weight of each combination
+    of the other players' actions.
+    """
     players, size = len(tables), 1
     joint[0] = 1.0
     for other in range(players):
@@ -136,10 +151,12 @@ def _count(
     action: int,
     times: int,
 ) -> None:
+    """Count an action so many times. With two players, update the other's scores."""
     counts[first[player] + action] += times
     if len(tables) == 2:
         other = 1 - player
-        # Unsigned indices spare a test for negatives, which lets the loop vectorise.
+        # Numba tests every signed index for being negative. Unsigned ones need no
+        # test, so the compiler can use vector instructions for the loop.
         low, m = np.uint64(first[other]), np.uint64(first[other + 1] - first[other])
         start = np.uint64(action) * m
         for a in range(m):
@@ -151,18 +168,20 @@ def _choose(
     scores: Array,
     first: Array,
     player: int,
-    whole: bool,
+    exact: bool,
     last: int,
     ties: int,
     rng: Generator,
 ) -> int:
+    """The player's action with the lowest score, chosen by the tie rule."""
     low, high = first[player], first[player + 1]
-    # Floats of 0 or more sort as their bits do, and a minimum of integers vectorises.
+    # Floats of 0 or more have the same order as their bits read as integers, and the
+    # compiler can use vector instructions for a minimum of integers, but not of floats.
     bits = np.float64(np.inf).view(np.int64)
     for k in range(np.uint64(low), np.uint64(high)):
         bits = min(bits, np.float64(scores[k]).view(np.int64))
     least = np.int64(bits).view(np.float64)
-    if not (whole and least < 2**53):  # below that, floats add whole numbers exactly
+    if not (exact and least < 2**53):  # below that, floats add whole numbers exactly
         least += TIE * least
     if ties == LAST and last >= 0 and scores[low + last] <= least:
         return last
@@ -181,7 +200,7 @@ def _choose(
 
 
 @njit(**HELPER)
-def _lead(tables: Array, first: Array, scores: Array, actions: Array) -> int:
+def _sure_repeats(tables: Array, first: Array, scores: Array, actions: Array) -> int:
     """For how many more rounds both actions are sure to stay the only best ones."""
     rounds, margin = 1e15, 1 + 2 * TIE
     for i in range(2):

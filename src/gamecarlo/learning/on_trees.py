@@ -1,7 +1,9 @@
 """Fictitious play on a tree, compiled.
 
-A strategy's reaches are linear in a mixture of strategies. So the average of a player's
-past best responses is the sum of their reaches, and needs no list of pure strategies.
+A *sequence* is an information set with one of its actions, and its *reach* is the
+probability that its player makes all the moves up to it (see `games.sequences`). The
+reaches of a mixture of strategies are the same mixture of their reaches. So to average
+a player's past best responses we add up their reaches, and keep no list of them.
 """
 
 import numpy as np
@@ -16,13 +18,18 @@ from gamecarlo.learning.beliefs import TIE
 def play(
     form: Arrays, totals: Array, beliefs: Array, alternate: bool, done: int, stop: int
 ) -> None:
-    """Run the rounds after `done`. `beliefs` holds the average reaches so far."""
+    """Play rounds done + 1 to `stop`, and update `totals` and `beliefs` in place.
+
+    Both have shape (sequences,). `totals` is the sum of the reaches of all past best
+    responses, and `beliefs` is their average.
+    """
     first, parent, owned, _, _ = form
     size, players = len(totals), len(owned) - 1
     values, moves, reach = np.zeros(size), np.zeros(size), np.ones(size)
     for t in range(done + 1, stop + 1):
         for player in range(players):
             fill_values(form, player, beliefs, values)
+            # Find a best response, from the player's last information sets upward.
             for at in range(owned[player + 1] - 1, owned[player] - 1, -1):
                 best = first[at]
                 for k in range(first[at], first[at + 1]):

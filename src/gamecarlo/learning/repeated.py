@@ -36,15 +36,50 @@ def repeated_play(
     at: Sequence[int] | None = None,
     rng: Seed = None,
 ) -> History:
-    """Up to 10**7 rounds among `players`: a list with one a seat, or one for all.
+    """Let any mix of learners and fixed rules play a game again and again.
 
-    A player is a `Learner`, of which each seat gets a fresh copy, or a function
-    `f(past)` that returns an action or a list of probabilities. `past` is an array
-    with a row of everyone's actions for each earlier round.
+    In each round, every player gives a mix, an action is drawn from each mix, and every
+    player then sees all the actions and its own payoff.
 
-    >>> from gamecarlo import games
-    >>> always_rock = lambda past: 0
-    >>> run = repeated_play(games.rock_paper_scissors(), [Fictitious(), always_rock], 4)
+    Parameters
+    ----------
+    game : NormalFormGame
+        A game with any number of players.
+    players : Learner, callable, or a list of them
+        A list with one player for each seat, or one player to use in every seat. Each
+        seat gets a fresh copy of its `Learner`. A player can also be a function
+        `f(past)` that returns an action, or a list of probabilities. `past` is a
+        read-only array of shape (earlier rounds, players) of everyone's actions.
+    iterations : int
+        The number of rounds, from 1 to 10,000,000.
+    at : list of int, optional
+        The rounds to record, each from 1 to `iterations`. The last round is always
+        recorded. By default, up to fifty rounds in each power of ten are, evenly spaced
+        on a logarithmic axis. The number of recorded rounds times the number of all the
+        players' actions can be at most 20,000,000.
+    rng : int or numpy.random.Generator, optional
+        A seed or a generator. The same seed gives the same result.
+
+    Returns
+    -------
+    History
+        The recorded rounds. Its `strategies` are the mixes that the players gave.
+
+    See Also
+    --------
+    Fictitious : Plain, discounted or smooth fictitious play.
+    Reinforcement : A learner that sees only its own payoffs.
+    Learner : The base class for a learner of your own.
+
+    Examples
+    --------
+    Against a player who always chooses Rock, a fictitious player turns to Paper.
+
+    >>> from gamecarlo import games, learning
+    >>> def always_rock(past):
+    ...     return 0
+    >>> players = [learning.Fictitious(), always_rock]
+    >>> run = learning.repeated_play(games.rock_paper_scissors(), players, 4)
     >>> run.actions[:, 0].tolist()
     [0, 1, 1, 1]
     """
@@ -66,7 +101,7 @@ def seat(game: NormalFormGame, index: int, player: Any) -> Learner:
         learner = copy.deepcopy(player, {id(game): game})
     elif callable(player) and not isinstance(player, type):
         require_arguments(f"players[{index}]", player, "past")
-        learner = _Script(player)
+        learner = _FunctionLearner(player)
     else:
         raise ValueError(
             f"players[{index}] must be a function of the past, or a learner with its "
@@ -79,7 +114,7 @@ def seat(game: NormalFormGame, index: int, player: Any) -> Learner:
 def draw(game: NormalFormGame, i: int, learner: Learner, rng: Generator) -> Any:
     """An action for the learner in seat i, and the strategy that it came from."""
     mix = learner.strategy()
-    if type(learner) not in (Fictitious, Reinforcement):  # ours need no slow check
+    if type(learner) not in (Fictitious, Reinforcement):  # those two are always valid
         name = f"the strategy of players[{i}]"
         mix = probabilities(name, mix, game.shape[i]).astype(float)
     edges = mix.cumsum()
@@ -98,7 +133,7 @@ def _rounds(
         yield actions, payoffs, mixes
 
 
-class _Script(Learner):
+class _FunctionLearner(Learner):
     """A function of the past, as a learner."""
 
     def __init__(self, function: Callable[[Array], Any]) -> None:

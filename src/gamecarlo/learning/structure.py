@@ -40,22 +40,26 @@ def _dominated(rows: Array, mixtures: bool) -> set[int]:
     for k in never_best.tolist():
         rivals = [r for r in range(len(rows)) if r != k and r not in beaten]
         lead = rows[rivals] - rows[k]
-        sure = lead - error[rivals] - error[k]
+        least_lead = lead - error[rivals] - error[k]
         if mixtures and rivals:
-            # The best mixture's worst lead is the value of a zero-sum game.
-            sure = solve_zero_sum(NormalFormGame.zero_sum(lead)).profile[0][None] @ sure
-        if (sure > 0).all(axis=1).any():
+            # The mixture of rivals whose smallest lead over row k is largest is the
+            # maximin strategy of a zero-sum game with the leads as payoffs.
+            mix = solve_zero_sum(NormalFormGame.zero_sum(lead)).profile[0]
+            least_lead = mix[None] @ least_lead
+        if (least_lead > 0).all(axis=1).any():
             beaten.add(k)
     return beaten
 
 
 def potential_weights(tables: Sequence[Array] | Array) -> Array | None:
-    """Positive w such that table[i] / w[i] has an exact potential, if there are any.
+    """Positive weights w such that the tables[i] / w[i] have an exact potential.
 
-    That is so when every two players agree, after weighting, on how their choices
-    interact: then any trip round four cells changes the potential by zero.
+    The result has shape (players,), or is None if there are no such weights. A
+    potential exists when, for every two players, their weighted tables have the same
+    second differences (see `_interaction`). Each pair of players thus fixes the ratio
+    of their weights, and we then check that all those ratios agree.
     """
-    ratios, doubt = {}, 1e-9
+    ratios, tolerance = {}, 1e-9
     for i, j in combinations(range(len(tables)), 2):
         mine, my_error = _interaction(tables[i], i, j)
         theirs, their_error = _interaction(tables[j], i, j)
@@ -65,10 +69,11 @@ def potential_weights(tables: Sequence[Array] | Array) -> Array | None:
                 return None
             ratio = mine[cell] / theirs[cell]
             error = my_error + ratio * their_error
-            unsure = error[cell] / abs(mine[cell])  # the ratio's own relative error
-            if (abs(mine - ratio * theirs) > error + unsure * abs(mine)).any():
+            ratio_error = error[cell] / abs(mine[cell])  # relative to the ratio
+            if (abs(mine - ratio * theirs) > error + ratio_error * abs(mine)).any():
                 return None
-            ratios[i, j], ratios[j, i], doubt = ratio, 1 / ratio, doubt + unsure
+            ratios[i, j], ratios[j, i] = ratio, 1 / ratio
+            tolerance += ratio_error
 
     weights = np.zeros(len(tables))
     while not weights.all():
@@ -77,13 +82,17 @@ def potential_weights(tables: Sequence[Array] | Array) -> Array | None:
             i, j = links[0]
             weights[i] = ratios[i, j] * weights[j]
         else:
-            weights[weights.argmin()] = 1  # the first of a group that interacts
+            weights[weights.argmin()] = 1  # start a new group of linked players
     found = [weights[i] / weights[j] for i, j in ratios]
-    return weights if np.allclose(found, list(ratios.values()), doubt, 0) else None
+    return weights if np.allclose(found, list(ratios.values()), tolerance, 0) else None
 
 
 def _interaction(table: Array, i: int, j: int) -> tuple[Array, Array]:
-    """How the gain from a change by player i depends on player j, and its error."""
+    """A table's second differences along axes i and j, and bounds on their rounding.
+
+    A second difference is how much the gain from a change of action by player i alters
+    when player j changes action too. Both results are flat arrays.
+    """
     table = np.moveaxis(table, (i, j), (0, 1))
     a, b, c, d = table[:-1, :-1], table[1:, :-1], table[:-1, 1:], table[1:, 1:]
     second, error = (d - c) - (b - a), ROUNDING * np.abs([a, b, c, d]).sum(axis=0)
