@@ -17,20 +17,34 @@ except ImportError as error:
         "folder, run `python tasks.py deep`. Playing needs neither."
     ) from error
 
-BURST = 50  # steps in one call of JAX
+STEPS_PER_CALL = 50  # gradient steps in one call of the function that JAX compiles
 ADAM = optax.chain(optax.clip_by_global_norm(1.0), optax.scale_by_adam())
 
 
 def regret_error(outputs: Any, regrets: Any, legal: Any) -> Any:
+    """Each sample's squared error, summed over its legal actions.
+
+    All three arguments have shape (batch, actions), and the result (batch,).
+    """
     return (legal * (outputs - regrets) ** 2).sum(axis=1)
 
 
 def strategy_error(outputs: Any, mixes: Any, legal: Any) -> Any:
+    """Each sample's cross-entropy between its mix and the softmax of the outputs.
+
+    The shapes are as in `regret_error`. Illegal actions are left out of the softmax.
+    """
     return -(mixes * jax.nn.log_softmax(outputs - 1e4 * ~legal)).sum(axis=1)
 
 
 @partial(jax.jit, static_argnums=0)
 def _descend(error: Any, state: Any, batches: Any) -> Any:
+    """Take a step of Adam on each batch, and return the new (layers, Adam's state).
+
+    `batches` holds the features (steps, batch, features), the targets (steps, batch,
+    actions), the samples' weights (steps, batch) and the learning rates (steps,).
+    """
+
     def step(state: Any, batch: Any) -> Any:
         (layers, moments), (x, y, weights, rate) = state, batch
 
@@ -52,15 +66,21 @@ def fit(
     batch: int,
     rng: np.random.Generator,
 ) -> Network:
-    """Go on from these weights, with a step size that falls to nothing."""
+    """Train the network further on batches drawn from the memory, and return a copy.
+
+    `steps` is rounded up to a multiple of `STEPS_PER_CALL`. The learning rate falls
+    from 0.006 to 0 along a cosine curve.
+    """
     if not memory.seen:
         return network
-    bursts = -(-steps // BURST)
-    rates = 0.003 * (1 + np.cos(np.linspace(0, np.pi, bursts * BURST, dtype="f4")))
+    calls = -(-steps // STEPS_PER_CALL)
+    angles = np.linspace(0, np.pi, calls * STEPS_PER_CALL, dtype="f4")
+    rates = 0.003 * (1 + np.cos(angles))
     rows, width = memory.condensed(), memory.features
     state = network.layers, ADAM.init(network.layers)
-    for rate in rates.reshape(bursts, BURST):
-        picked = rows.take(rng.integers(len(rows), size=(BURST, batch)), axis=0)
+    for rate in rates.reshape(calls, STEPS_PER_CALL):
+        indices = rng.integers(len(rows), size=(STEPS_PER_CALL, batch))
+        picked = rows.take(indices, axis=0)
         batches = picked[..., :width], picked[..., width:-1], picked[..., -1], rate
         state = _descend(error, jax.block_until_ready(state), batches)
     return Network(tuple(map(np.asarray, state[0])))

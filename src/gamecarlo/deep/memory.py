@@ -1,4 +1,4 @@
-"""A memory of fixed size that holds a fair sample of all it was ever given."""
+"""Reservoir sampling: a memory of fixed size that samples all its input uniformly."""
 
 import numpy as np
 
@@ -6,14 +6,22 @@ from gamecarlo._checks import Array
 
 
 class Reservoir:
-    """A row is the features, a target or NaN for each action, and a weight."""
+    """A uniform random sample of up to `size` of all the rows that were ever added.
+
+    `rows` has shape (size, features + actions + 1). A row holds the features, then a
+    target for each action, with NaN for an illegal one, and last the sample's weight.
+    `seen` counts all the rows that were added, whether or not they were kept.
+    """
 
     def __init__(self, size: int, features: int, actions: int) -> None:
         self.rows = np.zeros((size, features + actions + 1), np.float32)
         self.features, self.seen = features, 0
 
     def add(self, rows: Array, weight: int, rng: np.random.Generator) -> None:
-        """Once it is full, the nth row replaces a random one with chance size / n."""
+        """Add rows of shape (samples, features + actions), all with the same weight.
+
+        Once the memory is full, the nth row replaces a random one with chance size / n.
+        """
         places = self.seen + np.arange(len(rows))
         late = places >= len(self.rows)
         places[late] = rng.integers(places[late] + 1)
@@ -23,17 +31,22 @@ class Reservoir:
         self.seen += len(rows)
 
     def filled(self) -> Array:
+        """A view of the rows that are in use."""
         return self.rows[: self.seen]
 
     def condensed(self) -> Array:
-        """The rows, with equal features merged if few differ, as in a small game.
+        """The rows to train on, with those that have equal features merged into one.
 
-        Their weighted mean gives the same gradient as they do, with far less noise.
+        A merged row has the weighted mean of its rows' targets and the sum of their
+        weights. That gives the same expected gradient, with far less noise. Merging
+        pays only in a small game, so it is skipped if a sample of the rows shows over
+        1,000 different inputs.
         """
         rows = self.filled()
         key = np.random.default_rng(0).normal(size=self.features)
 
         def groups(some: Array) -> tuple[Array, ...]:
+            # A random projection gives each different input a different number.
             codes = np.einsum("ij,j", some[:, : self.features], key)
             return np.unique(codes, return_index=True, return_inverse=True)[1:]
 

@@ -19,11 +19,48 @@ MAX_BYTES = 100_000_000
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Network:
-    """Layers of weights, with max(x, 0) between them. A layer's row 0 is its biases."""
+    """A small, fully connected neural network that needs only NumPy to run.
+
+    Every layer but the last is followed by the ReLU function, max(x, 0). Networks
+    usually come from `deep_cfr` or `load_network`. Call one like a function.
+
+    Parameters
+    ----------
+    layers : tuple of ndarray of shape (inputs + 1, outputs)
+        The layers, from first to last. Row 0 of a layer holds its biases, and the other
+        rows its weights. Each layer's outputs are the next one's inputs.
+
+    Examples
+    --------
+    This network computes the absolute value, as max(x, 0) + max(-x, 0).
+
+    >>> import numpy as np
+    >>> from gamecarlo import deep
+    >>> hidden = np.array([[0.0, 0.0], [1.0, -1.0]])
+    >>> last = np.array([[0.0], [1.0], [1.0]])
+    >>> network = deep.Network((hidden, last))
+    >>> network
+    <network 1 > 2 > 1: 7 weights>
+    >>> network([[-3], [2]]).tolist()
+    [[3.0], [2.0]]
+    """
 
     layers: tuple[Array, ...]
 
     def __call__(self, features: Any) -> Array:
+        """Compute the outputs for one input, or for many at once.
+
+        Parameters
+        ----------
+        features : array_like of shape (inputs,) or (n, inputs)
+            The inputs. They are converted to 32-bit floats.
+
+        Returns
+        -------
+        ndarray of shape (outputs,) or (n, outputs)
+            The raw outputs of the last layer. For a strategy network, the softmax of
+            the outputs of the legal actions gives their probabilities.
+        """
         x = np.asarray(features, np.float32)
         if x.shape[-1:] != (self.widths[0],):
             raise ValueError(
@@ -34,13 +71,36 @@ class Network:
 
     @property
     def widths(self) -> list[int]:
+        """The number of inputs, and then the number of outputs of each layer."""
         return [len(self.layers[0]) - 1, *(layer.shape[1] for layer in self.layers)]
 
     def save(self, path: str | os.PathLike[str]) -> None:
-        """Write an .npz file that `load_network` reads."""
+        """Write the network to a file that `load_network` reads.
+
+        The file is a NumPy .npz archive that holds `format` ("gamecarlo network"),
+        `version` (1), and the arrays `layer0`, `layer1` and so on. Nothing is pickled.
+
+        Parameters
+        ----------
+        path : str or os.PathLike
+            The file's whole name, usually ending in ".npz". An existing file is
+            replaced only once the new one has been written in full.
+        """
         write_arrays(path, FORMAT, self.named("layer"))
 
     def named(self, prefix: str) -> dict[str, Array]:
+        """Give each layer a name, under which it can be stored in an .npz file.
+
+        Parameters
+        ----------
+        prefix : str
+            The start of every name. The layer's number, from 0, follows it.
+
+        Returns
+        -------
+        dict from str to ndarray
+            The layers, in order.
+        """
         return {f"{prefix}{i}": layer for i, layer in enumerate(self.layers)}
 
     def __repr__(self) -> str:
@@ -49,7 +109,7 @@ class Network:
 
 
 def forward(layers: Sequence[Any], x: Any) -> Any:
-    """The outputs, for NumPy's arrays or JAX's."""
+    """Apply the layers to inputs of shape (..., features), in NumPy or in JAX."""
     for layer in layers[:-1]:
         x = x @ layer[1:] + layer[0]
         x = x * (x > 0)
@@ -69,11 +129,41 @@ def softmax(outputs: Array) -> Array:
 
 
 def load_network(path: str | os.PathLike[str]) -> Network:
-    """Read a network that `Network.save` wrote."""
+    """Read a network from a file that `Network.save` wrote.
+
+    It needs no JAX, and never unpickles anything, so a file cannot run code.
+
+    Parameters
+    ----------
+    path : str or os.PathLike
+        The .npz file. Its contents can be at most 100 MB.
+
+    Returns
+    -------
+    Network
+        The network, with its weights as 32-bit floats.
+
+    Raises
+    ------
+    ValueError
+        If the file is not a network, is of another version of the format, is too large,
+        or is damaged.
+
+    Examples
+    --------
+    Save a network that computes 1 + 2x, and read it back.
+
+    >>> import numpy as np
+    >>> from gamecarlo import deep
+    >>> deep.Network((np.array([[1.0], [2.0]]),)).save("line.npz")
+    >>> deep.load_network("line.npz")([10]).tolist()
+    [21.0]
+    """
     return from_arrays(read_arrays(path, FORMAT, MAX_BYTES), "layer", path)
 
 
 def from_arrays(arrays: Mapping[str, Array], prefix: str, path: Any) -> Network:
+    """Rebuild and check a network that `Network.named` stored in the file `path`."""
     layers: list[Array] = []
     while (name := f"{prefix}{len(layers)}") in arrays:
         layers.append(arrays[name])
@@ -86,12 +176,14 @@ def from_arrays(arrays: Mapping[str, Array], prefix: str, path: Any) -> Network:
 
 
 def write_arrays(path: Any, kind: str, arrays: Mapping[str, Any]) -> None:
+    """Write an .npz file of the arrays, marked with the format `kind` and a version."""
     buffer, head = io.BytesIO(), {"format": kind, "version": VERSION}
     np.savez(buffer, **{**head, **arrays})
     write_bytes(path, buffer.getvalue())
 
 
 def read_arrays(path: Any, kind: str, most: int) -> dict[str, Array]:
+    """Read an .npz file of the format `kind` that unpacks to at most `most` bytes."""
     source = as_path(path)
     try:
         with zipfile.ZipFile(source) as archive:

@@ -16,7 +16,9 @@ from gamecarlo.deep.memory import Reservoir
 from gamecarlo.deep.networks import Network
 from gamecarlo.montecarlo.grid import entropy_from
 
-# Plays by a network's regrets. Gives rows of features with regrets, and with mixes.
+# A function that plays games by regret matching on the advantage network's outputs. It
+# returns the samples for the two memories: features with regrets, and features with
+# mixes. Both arrays have shape (samples, features + actions).
 Collect: TypeAlias = Callable[[Network, np.random.Generator], tuple[Array, Array]]
 FORMAT = "gamecarlo checkpoint"
 MAX_NUMBERS = 500_000_000  # in one memory
@@ -25,18 +27,19 @@ SAVE_EVERY = 120  # seconds
 
 @dataclass(frozen=True)
 class Recipe:
-    """All that decides a run, apart from its seed and its length."""
+    """The settings that decide a training run, apart from its seed and its length."""
 
-    game: str
-    widths: list[int]
-    steps: int
-    batch: int
-    memory: int
+    game: str  # a description, by which a checkpoint of another game is recognised
+    widths: list[int]  # the features, each hidden layer, and the actions
+    steps: int  # gradient steps in one fit of the advantage network
+    batch: int  # samples in one gradient step
+    memory: int  # samples that each reservoir holds
 
 
 def recipe(
     game: str, ends: Any, hidden: Any, steps: Any, batch: Any, memory: Any
 ) -> Recipe:
+    """Check a user's settings. `ends` is the numbers of features and of actions."""
     if not is_list(hidden) or not 0 < len(hidden) <= 8:
         raise ValueError(f"hidden must list 1 to 8 layers' widths, not {hidden!r}.")
     return Recipe(
@@ -50,32 +53,44 @@ def recipe(
 
 @dataclass
 class Learner:
-    """Two networks with their memories, and the average's earlier versions."""
+    """The state of a Deep CFR run, which is all that a checkpoint holds.
 
-    how: Recipe
+    The `advantage` network predicts each action's regret, and is fitted to the
+    reservoir `regrets`. The reservoir `mixes` holds the strategies that were played.
+    `snapshots` maps some iterations to a network that was fitted to `mixes` at that
+    point: the average strategy. `done` counts the iterations, and `entropy` is the
+    run's seed.
+    """
+
+    settings: Recipe
     entropy: int
     done: int = 0
     snapshots: dict[int, Network] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
-        sizes = self.how.memory, self.how.widths[0], self.how.widths[-1]
+        widths = self.settings.widths
+        sizes = self.settings.memory, widths[0], widths[-1]
         self.regrets, self.mixes = Reservoir(*sizes), Reservoir(*sizes)
-        self.advantage = networks.untrained(self.how.widths, self.random(0))
+        self.advantage = networks.untrained(widths, self.random(0))
 
     def random(self, *key: int) -> np.random.Generator:
-        """Each iteration has its own stream, so a resumed run is the same run."""
+        """A generator that depends only on the run's seed and on `key`.
+
+        Each iteration has its own, so a resumed run draws what an unbroken one would.
+        """
         return np.random.default_rng([self.entropy, *key])
 
     def iterate(self, turns: Sequence[Collect]) -> None:
         from gamecarlo.deep.fitting import fit, regret_error
 
-        t, how, rng = self.done + 1, self.how, self.random(1, self.done)
+        t, rng = self.done + 1, self.random(1, self.done)
+        steps, batch = self.settings.steps, self.settings.batch
         for traverse in turns:  # one for each player
             regrets, mixes = traverse(self.advantage, rng)
             self.regrets.add(regrets, t, rng)
             self.mixes.add(mixes, t, rng)
             self.advantage = fit(
-                self.advantage, self.regrets, regret_error, how.steps, how.batch, rng
+                self.advantage, self.regrets, regret_error, steps, batch, rng
             )
         self.done = t
 
@@ -83,12 +98,14 @@ class Learner:
         """A new network, fitted to all the mixes that were played."""
         from gamecarlo.deep.fitting import fit, strategy_error
 
-        how, rng = self.how, self.random(2, self.done)
-        fresh = networks.untrained(how.widths, rng)
-        return fit(fresh, self.mixes, strategy_error, 25 * how.steps, how.batch, rng)
+        steps, rng = 25 * self.settings.steps, self.random(2, self.done)
+        fresh = networks.untrained(self.settings.widths, rng)
+        return fit(fresh, self.mixes, strategy_error, steps, self.settings.batch, rng)
 
     def save(self, path: Any) -> None:
-        about = {"recipe": asdict(self.how), "entropy": self.entropy, "done": self.done}
+        """Write a checkpoint."""
+        about: dict[str, Any] = {"recipe": asdict(self.settings)}
+        about |= {"entropy": self.entropy, "done": self.done}
         about |= {"seen": [self.regrets.seen, self.mixes.seen], "at": [*self.snapshots]}
         arrays = {"regrets": self.regrets.filled(), "mixes": self.mixes.filled()}
         arrays |= self.advantage.named("advantage")
@@ -97,10 +114,14 @@ class Learner:
         networks.write_arrays(path, FORMAT, {"about": json.dumps(about), **arrays})
 
     def load(self, path: Any, any_seed: bool) -> None:
+        """Resume from a checkpoint with the same settings.
+
+        Its seed must be the same too, unless `any_seed` says to adopt the file's.
+        """
         arrays = networks.read_arrays(path, FORMAT, 9 * MAX_NUMBERS)
         try:
             about = json.loads(str(arrays["about"]))
-            if about["recipe"] != asdict(self.how) or not (
+            if about["recipe"] != asdict(self.settings) or not (
                 any_seed or about["entropy"] == self.entropy
             ):
                 raise ValueError(
@@ -119,19 +140,23 @@ class Learner:
 
 
 def train(
-    how: Recipe,
+    settings: Recipe,
     turns: Sequence[Collect],
     iterations: Any,
     at: Any,
     checkpoint: Any,
     rng: Seed,
 ) -> dict[int, Network]:
-    """The average strategy's network at each iteration of `at`, and at the last."""
+    """Run Deep CFR, and return the average strategy's networks by iteration.
+
+    There is one for each iteration in `at`, and one for the last. `turns` holds the
+    functions that collect samples, and the advantage network is refitted after each.
+    """
     iterations = whole("iterations", iterations, 1, 100_000)
     if not is_list(at):
         raise ValueError(f"at must be a list of iterations to record, not {at!r}.")
     at = {iterations, *(whole("each of at", t, 1, iterations) for t in at)}
-    learner, saved = Learner(how, entropy_from(rng)), time.monotonic()
+    learner, saved = Learner(settings, entropy_from(rng)), time.monotonic()
     if checkpoint is not None and as_path(checkpoint).exists():
         learner.load(checkpoint, any_seed=rng is None)
         if learner.done > iterations:

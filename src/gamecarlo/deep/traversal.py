@@ -19,24 +19,32 @@ from gamecarlo.search.simultaneous import pick
 
 MAX_DEPTH = 300
 MAX_SAMPLES = 100_000  # from one traversal
-MAX_SETS = 2_000  # for a game without features
+MAX_SETS = 2_000  # information sets, in a game without features
 
 
 def matched(regrets: Array) -> Array:
-    """Regret matching, but with no positive regret, the least bad action."""
+    """The mix that regret matching plays, given the regrets of shape (actions,).
+
+    If no regret is positive, it plays the action with the highest, or shares equally
+    among those that tie. Ordinary regret matching would play uniformly there.
+    """
     weights = np.maximum(regrets, 0) if regrets.max() > 0 else regrets == regrets.max()
     return weights / weights.sum(dtype=float)
 
 
 @dataclass
 class Walk:
-    """One iteration's traversals, and the samples that they leave."""
+    """Traversals by external sampling, and the samples that they collect.
 
-    inputs: Callable[[State], tuple[float, ...]]
-    mix_for: Callable[[tuple[float, ...], int], Array]
+    A traversal tries every action of the player `me`, and samples one move of chance or
+    of any other player. It returns the estimated value of the state to `me`.
+    """
+
+    inputs: Callable[[State], tuple[float, ...]]  # a state's features
+    mix_for: Callable[[tuple[float, ...], int], Array]  # from features, action count
     rng: np.random.Generator
-    regrets: list[Any]
-    mixes: list[Any]
+    regrets: list[Any]  # (features, regrets) at each choice of the player `me`
+    mixes: list[Any]  # (features, mix) at each choice of another player
 
     def traverse(self, state: State, me: int) -> float:
         if state.player == TERMINAL:
@@ -55,21 +63,64 @@ class Walk:
 
 @dataclass(frozen=True, eq=False, repr=False)
 class DeepRun:
-    """The average strategy's network, at each recorded iteration."""
+    """The result of `deep_cfr`: networks that play the average strategy.
+
+    Attributes
+    ----------
+    game : TreeGame
+        The game that was learned.
+    networks : dict from int to Network
+        The network of the average strategy at each recorded iteration. It maps a
+        state's features to one output for each action, in the order of
+        `state.actions()`. The softmax of those outputs is the strategy.
+
+    Examples
+    --------
+    >>> from gamecarlo import deep, games
+    >>> tiny = {"hidden": [8], "steps": 50, "batch": 16, "memory": 500}
+    >>> run = deep.deep_cfr(games.kuhn_poker(), 2, 10, at=[1], rng=1, **tiny)
+    >>> list(run.networks)
+    [1, 2]
+
+    The first player's strategy with a king, after the first iteration, is a mix.
+
+    >>> mix = run.profile_at(1)[0][("K",)]
+    >>> list(mix), round(sum(mix.values()), 6)
+    (['check', 'bet'], 1.0)
+    """
 
     game: TreeGame
     networks: dict[int, Network]
 
     @property
     def network(self) -> Network:
+        """The network of the average strategy at the last iteration."""
         return self.networks[max(self.networks)]
 
     @cached_property
     def profile(self) -> tuple[Any, ...]:
-        """The last network's strategies, for a game that is small enough to list."""
+        """The last network's strategies, as `profile_at` lists them.
+
+        The game can have at most 500,000 nodes. In a larger one, use `network`.
+        """
         return self.profile_at(max(self.networks))
 
     def profile_at(self, iteration: int) -> tuple[Any, ...]:
+        """List a recorded network's strategy at every information set.
+
+        The game can have at most 500,000 nodes.
+
+        Parameters
+        ----------
+        iteration : int
+            A recorded iteration, which is a key of `networks`.
+
+        Returns
+        -------
+        tuple of dict
+            For each player, a dict from each information set to a dict from its actions
+            to their probabilities. `exact.exploitability` can grade it.
+        """
         if iteration not in self.networks:
             raise ValueError(f"iteration must be one of {sorted(self.networks)}.")
         compile_tree(self.game)  # refuses a game that is too large
@@ -93,9 +144,12 @@ class DeepRun:
 
 
 def inputs_of(game: TreeGame) -> tuple[Callable[[State], Any], int, int, float]:
-    """How to read a state, the numbers of features and actions, and a typical payoff.
+    """Work out how to feed the game to a network, from 200 random plays.
 
-    They come from 200 random plays. Without features, each set gets its own input.
+    Returns a function from a state to its features, the number of features, the largest
+    number of actions, and the standard deviation of the payoffs, by which regrets are
+    divided. A game without features gets one input for each information set, which is 1
+    in that set and 0 elsewhere.
     """
     rng, seen, payoffs = np.random.default_rng(0), list[State](), list[Any]()
     for _ in range(200):
@@ -143,20 +197,88 @@ def deep_cfr(
     checkpoint: str | os.PathLike[str] | None = None,
     rng: Seed = None,
 ) -> DeepRun:
-    """Deep CFR, with one pair of networks for all players. It needs the extra [deep].
+    """Approximate an equilibrium of a tree game by Deep CFR.
 
-    In each iteration each player in turn makes so many `traversals`, and then the
-    advantage network takes so many `steps` on batches from its `memory`. A state's
-    `features` should tell apart all that matters, the mover's seat included.
+    Deep CFR is Monte Carlo CFR with neural networks in place of its tables. In each
+    iteration, each player in turn traverses the game by external sampling, and stores
+    the regrets found. The advantage network is then fitted to the stored regrets, and
+    the next traversals play by regret matching on its outputs. A second network is
+    fitted to the strategies that were played, and is the answer. In both fits, a
+    sample's weight is the number of its iteration.
 
-    The average strategy is fitted at the iterations in `at`, and at the last. With a
-    `checkpoint` file, the run is saved every two minutes, and goes on from that file.
+    Training needs JAX and optax, which the extra `[deep]` installs.
+
+    Parameters
+    ----------
+    game : TreeGame
+        A game whose plays last at most 300 moves. All the players share the networks,
+        so a state's `features` should tell apart all that matters, the mover's seat
+        included. A game without features gets one input for each information set, and
+        can have at most 2,000 of them.
+    iterations : int, default 100
+        The number of iterations, from 1 to 100,000.
+    traversals : int, default 400
+        The traversals for each player in each iteration, from 1 to 1,000,000. More of
+        them make the regrets less noisy. One traversal can meet at most 100,000 of its
+        player's choices.
+    hidden : list of int, default (64, 64)
+        The widths of the networks' hidden layers: 1 to 8 layers, of 1 to 1,024 units.
+    steps : int, default 100
+        The gradient steps in each fit of the advantage network, from 1 to 1,000,000. A
+        fit of the average strategy takes 25 times as many. Both numbers are rounded up
+        to a multiple of 50.
+    batch : int, default 256
+        The samples in each gradient step, from 1 to 16,384.
+    memory : int, default 200000
+        The samples that each of the two memories holds. A full memory keeps a uniform
+        sample of all that it was given. Each can hold 500,000,000 numbers, and a sample
+        takes one for each feature, one for each action, and one more.
+    at : list of int, default ()
+        The iterations, besides the last, at which to fit and keep a network of the
+        average strategy.
+    checkpoint : str or os.PathLike, optional
+        An .npz file in which the run is saved about every two minutes, and at the end.
+        If the file exists, the run goes on from it, to the same result as an unbroken
+        run. The game and the settings must be the same, and so must `rng` unless it is
+        left out. `iterations` may be raised.
+    rng : int or numpy.random.Generator, optional
+        A seed or a generator. The same seed gives the same result.
+
+    Returns
+    -------
+    DeepRun
+        The networks of the average strategy, and for a small game their profiles.
+
+    Raises
+    ------
+    ImportError
+        If JAX or optax is not installed.
+
+    Notes
+    -----
+    With two players, a zero sum and perfect recall, the exploitability falls towards a
+    floor that the networks' errors set. With more players nothing is guaranteed. A game
+    that fits in tables is solved better and faster by `regret.cfr`.
+
+    In a game with features, the number of outputs is the most actions seen in 200
+    random plays. Training raises ValueError if it meets a state with more.
+
+    Examples
+    --------
+    This run is far too short to play well. Its network has an input for each of Kuhn
+    poker's five features, and an output for each of two actions.
+
+    >>> from gamecarlo import deep, games
+    >>> tiny = {"hidden": [8], "steps": 50, "batch": 16, "memory": 500}
+    >>> run = deep.deep_cfr(games.kuhn_poker(), 2, 10, rng=1, **tiny)
+    >>> run
+    After 2 iterations: <network 5 > 8 > 2: 66 weights>
     """
     require_tree(game)
     traversals = whole("traversals", traversals, 1, 1_000_000)
     inputs, width, most, scale = inputs_of(game)
     name = f"{type(game).__name__}, scale {scale:.6g}, {traversals} traversals"
-    how = recipe(name, (width, most), hidden, steps, batch, memory)
+    settings = recipe(name, (width, most), hidden, steps, batch, memory)
 
     def collect(
         me: int, network: Network, random: np.random.Generator
@@ -180,15 +302,20 @@ def deep_cfr(
             before = len(walk.regrets)
             walk.traverse(game.root(), me)
         mixes = walk.mixes
-        if game.players == 1:  # nobody else's traversal will pass through these
+        # A player's mixes are stored during the others' traversals, if there are any.
+        if game.players == 1:
             mixes = [(x, regrets_at(x, len(r))) for x, r in walk.regrets]
         return _rows(walk.regrets, width, most, scale), _rows(mixes, width, most, 1)
 
     turns = [partial(collect, me) for me in range(game.players)]
-    return DeepRun(game, train(how, turns, iterations, at, checkpoint, rng))
+    return DeepRun(game, train(settings, turns, iterations, at, checkpoint, rng))
 
 
 def _rows(samples: list[Any], width: int, actions: int, scale: float) -> Array:
+    """The samples as an array of shape (samples, width + actions), for a Reservoir.
+
+    The targets are divided by `scale`, and padded with NaN where actions are fewer.
+    """
     rows = np.full((len(samples), width + actions), np.nan, np.float32)
     for row, (features, targets) in zip(rows, samples, strict=True):
         row[:width], row[width : width + len(targets)] = features, targets / scale
