@@ -15,11 +15,43 @@ from gamecarlo.show.theme import render
 
 
 def live(draw: Callable[..., Figure], /, **controls: Any) -> ipywidgets.VBox:
-    """A control for each keyword, above the figure that `draw` makes from them.
+    """Put controls above a figure, and draw it again whenever one of them changes.
 
-    As in `ipywidgets.interact`, (low, high, step) gives a slider and a list gives a
-    menu. Each starts at the default of its argument. A NumPy matrix gives a grid of
-    boxes, which start with its numbers.
+    It needs a running notebook, since every change runs Python. If `draw` raises an
+    error after a change, the message appears above the last good figure.
+
+    Parameters
+    ----------
+    draw : callable
+        A function that takes the controls' values as keyword arguments, and returns a
+        matplotlib Figure.
+    **controls : tuple, list, bool or ndarray
+        A control for each named argument of `draw`. As in `ipywidgets.interact`,
+        `(low, high, step)` gives a slider, a list gives a menu, and True or False a
+        tick box. A slider or a menu starts at the default of its argument, if there is
+        one. A NumPy matrix of up to 100 numbers gives a grid of boxes that start with
+        those numbers, and `draw` gets them as a list of lists.
+
+    Returns
+    -------
+    ipywidgets.VBox
+        The controls and the figure. It displays itself as the last line of a cell.
+
+    See Also
+    --------
+    curve_explorer : A slider that works on a web page too, with no Python behind it.
+
+    Examples
+    --------
+    >>> import numpy as np
+    >>> from gamecarlo import show
+    >>> x = np.linspace(0, 1, 50)
+    >>> def draw(power=2):
+    ...     return show.curves(x, {"x to the power": x**power})
+    >>> panel = show.live(draw, power=(1, 5, 1))
+    >>> slider = panel.children[0]
+    >>> slider.min, slider.value, slider.max
+    (1, 2, 5)
     """
     # `interact` draws into an Output widget, which now and then hangs a notebook that
     # nbclient runs. An Image does not.
@@ -75,6 +107,7 @@ class _Matrix(ipywidgets.HBox):
 
 
 def _control(name: str, values: Any, default: Any) -> Any:
+    """The control for one keyword of `live`, which starts at `default` if it can."""
     if isinstance(values, np.ndarray) and values.ndim > 1:
         return _Matrix(name, floats(name, values))
     start = [] if default is inspect.Parameter.empty else [default]

@@ -15,9 +15,10 @@ from gamecarlo.games.profiles import Profile, action_probabilities, strategies
 from gamecarlo.show.layout import Node, Path, lay_out, letters, words
 from gamecarlo.show.theme import OKABE_ITO, canvas, legend
 
-OWN = {"marker": "o", "mfc": "#CFE6F5", "mec": OKABE_ITO["blue"], "ms": 17}
-OTHER = {"marker": "s", "mfc": "#FBDFC9", "mec": OKABE_ITO["vermillion"], "ms": 15}
-LUCK = {"marker": "D", "mfc": "#DDDDDD", "mec": "#555555", "ms": 11}
+BLUE, RED = OKABE_ITO["blue"], OKABE_ITO["vermillion"]
+OWN_MARKER = {"marker": "o", "mfc": "#CFE6F5", "mec": BLUE, "ms": 17}
+OTHER_MARKER = {"marker": "s", "mfc": "#FBDFC9", "mec": RED, "ms": 15}
+CHANCE_MARKER = {"marker": "D", "mfc": "#DDDDDD", "mec": "#555555", "ms": 11}
 BEND = 0.28  # the share of an edge that slopes, before its label
 
 
@@ -31,13 +32,48 @@ def game_tree(
     profile: Profile | None = None,
     notes: Mapping[Path, Any] | None = None,
 ) -> Figure:
-    """A tree of up to 60 leaves and 8 moves, with `player`'s payoffs at the leaves.
+    """Draw a game tree, or a part of one, from left to right.
 
-    Circles are that player's nodes, squares the others', and diamonds chance. Nodes
-    with one letter, joined by dashes, form an information set. The drawing starts
-    `after` some moves, goes `depth` moves on, and takes `only` the paths for which that
-    function is true. A path is a tuple of moves from the root. With a `profile`, the
-    players' moves show their probabilities. `notes` writes above the nodes at paths.
+    Circles are the nodes of `player`, squares those of the other players, and diamonds
+    those of chance. Nodes with the same letter, joined by dashes, form an information
+    set. The drawing can have up to 60 leaves and be up to 8 moves deep. For a larger
+    game, choose a part with `after`, `depth` or `only`.
+
+    Parameters
+    ----------
+    game : TreeGame
+        The game to draw.
+    player : int, default 0
+        The player whose payoffs are written at the leaves.
+    after : list, default ()
+        Moves from the root, those of chance included. The drawing starts at the node to
+        which they lead.
+    depth : int, optional
+        How many moves to draw from there, from 1 to 8. By default, all of them.
+    only : callable, optional
+        A function of a path, which is a tuple of moves from the game's root. Where it
+        returns false, that node and all below it are left out.
+    profile : list of strategies, optional
+        A strategy for each player. The players' moves then show their probabilities, as
+        the moves of chance always do.
+    notes : dict from tuple to str or number, optional
+        What to write above the node at each of these paths. Leaves get no notes.
+
+    Returns
+    -------
+    matplotlib.figure.Figure
+        The figure. It displays itself as the last line of a notebook cell.
+
+    Examples
+    --------
+    Draw Kuhn poker after a king and a jack are dealt, and with a note on the first
+    node.
+
+    >>> from gamecarlo import games, show
+    >>> kuhn, deal = games.kuhn_poker(), ("K", "J")
+    >>> figure = show.game_tree(kuhn, after=deal, notes={deal: "start"})
+    >>> {"start", "bet", "call"} <= {text.get_text() for text in figure.axes[0].texts}
+    True
     """
     nodes = lay_out(game, after, depth, only)
     player = whole("player", player, 0, game.players - 1)
@@ -56,14 +92,15 @@ def game_tree(
                 )
                 ax.texts[-1].set_fontweight("bold")
                 continue
-            look: dict[str, Any] = {CHANCE: LUCK, player: OWN}.get(node.player, OTHER)
+            markers = {CHANCE: CHANCE_MARKER, player: OWN_MARKER}
+            look: dict[str, Any] = markers.get(node.player, OTHER_MARKER)
             ax.plot(*spot, **look, mew=1.4, zorder=3)
             _write(ax, spot, (0, 0), names.get((node.player, node.key), ""), zorder=4)
             if not node.children:
                 _write(ax, spot, (12, 0), "…", ha="left")
             if node.path in notes:
                 _write(ax, spot, (-3, 17), number(notes[node.path]), style="italic")
-                ax.texts[-1].set_color(OKABE_ITO["blue"])
+                ax.texts[-1].set_color(BLUE)
         for place in names:
             same = [(n.column, n.row) for n in nodes if (n.player, n.key) == place]
             for a, b in pairwise(same):
@@ -72,7 +109,7 @@ def game_tree(
                 ax.add_patch(
                     FancyArrowPatch(a, b, arrowstyle="-", connectionstyle=bow, **dashes)
                 )
-        _key(ax, game, player, {node.player for node in nodes})
+        _legend_entries(ax, game, player, {node.player for node in nodes})
         ax.set(xlim=(-0.2, columns + 0.35), ylim=(rows - 0.45, -0.7))
         ax.axis("off")
         legend(figure)
@@ -87,6 +124,7 @@ def number(value: Any) -> str:
 
 
 def _edges(ax: Axes, node: Node, profile: Profile | None, size: float) -> None:
+    """Draw the edges to a node's children, with their moves and any probabilities."""
     chances = node.chances
     if profile is not None and node.player >= 0 and node.children:
         chances = action_probabilities(profile, node.player, node.key, node.moves)
@@ -101,16 +139,18 @@ def _edges(ax: Axes, node: Node, profile: Profile | None, size: float) -> None:
 
 
 def _write(ax: Axes, spot: Any, offset: Any, text: str, **style: Any) -> None:
+    """Write text at an `offset`, in points, from a `spot` in data coordinates."""
     style = {"ha": "center", "va": "center", "size": 10.5, **style}
     ax.annotate(text, spot, offset, textcoords="offset points", **style)
 
 
-def _key(ax: Axes, game: TreeGame, player: int, present: set[int]) -> None:
+def _legend_entries(ax: Axes, game: TreeGame, player: int, present: set[int]) -> None:
+    """Add a legend entry for each kind of node whose mover is in `present`."""
     others = [game.player_names[i] for i in sorted(present - {player}) if i >= 0]
     entries: list[tuple[Any, str]] = [
-        (OWN, game.player_names[player] * (player in present)),
-        (OTHER, "the others" if len(others) > 1 else "".join(others)),
-        (LUCK, "chance" * (CHANCE in present)),
+        (OWN_MARKER, game.player_names[player] * (player in present)),
+        (OTHER_MARKER, "the others" if len(others) > 1 else "".join(others)),
+        (CHANCE_MARKER, "chance" * (CHANCE in present)),
     ]
     for look, label in entries:
         if label:

@@ -25,7 +25,31 @@ MOST_BARS = 30
 
 
 def convergence(running: Estimate, exact: Number | None = None) -> Figure:
-    """A running mean in its confidence ribbon, against the number of plays."""
+    """Plot a running mean and its confidence interval against the number of plays.
+
+    The interval is drawn as a ribbon, and the horizontal axis is logarithmic.
+
+    Parameters
+    ----------
+    running : Estimate of shape (sample sizes,)
+        One player's running estimate, as from `montecarlo.running_estimate`.
+    exact : float or Fraction, optional
+        The true mean, which is drawn as a dashed line.
+
+    Returns
+    -------
+    matplotlib.figure.Figure
+        The figure. It displays itself as the last line of a notebook cell.
+
+    Examples
+    --------
+    >>> import numpy as np
+    >>> from gamecarlo import montecarlo, show
+    >>> payoffs = np.random.default_rng(1).choice([-1, 1], 1_000)
+    >>> figure = show.convergence(montecarlo.running_estimate(payoffs), exact=0)
+    >>> figure.axes[0].get_legend_handles_labels()[1]
+    ['running mean', '95% interval', 'exact: 0']
+    """
     _require_series("running", running, "montecarlo.running_estimate(payoffs[:, 0])")
     with canvas() as (figure, ax):
         ax.plot(running.n, running.mean, color=BLUE, label="running mean")
@@ -42,7 +66,34 @@ def convergence(running: Estimate, exact: Number | None = None) -> Figure:
 
 
 def payoff_histogram(samples: Any, exact: Number | None = None) -> Figure:
-    """How often each payoff occurred, with a smoothed density and the exact mean."""
+    """Plot how often each payoff occurred, with a smoothed density over the bars.
+
+    If the payoffs span fewer than 30 times the smallest gap between two of them, each
+    gets a bar of its own. Otherwise they are sorted into 30 equal bins.
+
+    Parameters
+    ----------
+    samples : array_like of shape (n,)
+        One player's payoff in each play, such as `payoffs[:, 0]`.
+    exact : float or Fraction, optional
+        The true mean, which is drawn as a dashed line.
+
+    Returns
+    -------
+    matplotlib.figure.Figure
+        The figure. It displays itself as the last line of a notebook cell.
+
+    See Also
+    --------
+    histograms : Compare several samples.
+
+    Examples
+    --------
+    >>> from gamecarlo import show
+    >>> figure = show.payoff_histogram([-1, -1, 0, 1, 1, 1], exact=0)
+    >>> figure.axes[0].get_xticks().tolist()
+    [-1.0, 0.0, 1.0]
+    """
     x = one_column(samples)
     values = np.unique(x)
     width = np.diff(values).min() if len(values) > 1 else 1.0
@@ -69,11 +120,41 @@ def payoff_histogram(samples: Any, exact: Number | None = None) -> Figure:
 def histograms(
     samples: Mapping[str, Any], exact: Number | None = None, *, xlabel: str = ""
 ) -> Figure:
-    """One or more named samples as histograms over the same bins."""
+    """Plot one or more named samples as histograms over the same bins.
+
+    There are up to about 30 bins. A bar's height is the share of its sample that falls
+    in the bin, so samples of different sizes can be compared.
+
+    Parameters
+    ----------
+    samples : dict from str to array_like of shape (n,)
+        The samples, under their names for the legend. Their sizes may differ.
+    exact : float or Fraction, optional
+        A true value, which is drawn as a dashed line.
+    xlabel : str, default ""
+        The label of the horizontal axis.
+
+    Returns
+    -------
+    matplotlib.figure.Figure
+        The figure. It displays itself as the last line of a notebook cell.
+
+    Examples
+    --------
+    Means of 100 draws lie much closer together than means of 10.
+
+    >>> import numpy as np
+    >>> from gamecarlo import show
+    >>> draws = np.random.default_rng(1).normal(size=(500, 100))
+    >>> means = {f"n = {n}": draws[:, :n].mean(axis=1) for n in (10, 100)}
+    >>> figure = show.histograms(means, exact=0, xlabel="sample mean")
+    >>> figure.axes[0].get_legend_handles_labels()[1]
+    ['n = 10', 'n = 100', 'exact: 0']
+    """
     series = {name: one_column(x, f"samples[{name!r}]") for name, x in samples.items()}
     values = np.unique(np.concatenate(list(series.values())))
-    # Means of few distinct payoffs lie on a lattice. Bins that span a whole number of
-    # its steps avoid a false comb pattern.
+    # Means of a few distinct payoffs take evenly spaced values. Each bin must span the
+    # same number of those values, or the bars would be tall and short by turns.
     spread = np.ptp(values) or 1.0
     gaps = np.diff(values)
     step = gaps[gaps > spread * 1e-9].min(initial=spread)
@@ -102,10 +183,37 @@ def heatmap(
     mark: Sequence[tuple[int, int]] = (),
     height: float = 4.9,
 ) -> Figure:
-    """A matrix in colour, darker where higher. NaN cells stay blank.
+    """Draw a matrix in colour, darker where its numbers are higher.
 
-    Rows and columns are numbered from 1, unless `values` is a DataFrame. `mark` lists
-    (row, column) indices to outline. Up to 12 x 12, each cell shows its number.
+    In a matrix of up to 12 x 12, each cell also shows its number.
+
+    Parameters
+    ----------
+    values : array_like of shape (rows, columns), or pandas.DataFrame
+        The matrix. A cell that holds NaN stays blank. Rows and columns are labelled
+        from 1, or by a DataFrame's own index and columns.
+    xlabel, ylabel : str, default ""
+        The labels of the horizontal and the vertical axis.
+    label : str, default ""
+        The label of the colour bar.
+    decimals : int, default 2
+        The decimal places of the numbers in the cells.
+    mark : list of (int, int), default ()
+        Cells to outline, each as its (row, column) index. Indices count from 0.
+    height : float, default 4.9
+        The height of the figure in inches, from 1 to 20.
+
+    Returns
+    -------
+    matplotlib.figure.Figure
+        The figure. It displays itself as the last line of a notebook cell.
+
+    Examples
+    --------
+    >>> from gamecarlo import show
+    >>> figure = show.heatmap([[4, 0], [3, 3]], decimals=1, mark=[(0, 0)])
+    >>> [text.get_text() for text in figure.axes[0].texts]
+    ['4.0', '0.0', '3.0', '3.0']
     """
     matrix = np.asarray(values, dtype=float)
     if matrix.ndim != 2 or not np.isfinite(matrix).any():
@@ -149,7 +257,39 @@ def intervals(
     xlabel: str = "",
     ylabel: str = "",
 ) -> Figure:
-    """Named estimates with their intervals, and a cross at each exact value."""
+    """Plot named estimates with their confidence intervals, one below another.
+
+    Parameters
+    ----------
+    estimates : Estimate of shape (k,)
+        The estimates, as from `montecarlo.sweep` over one setting, or from
+        `montecarlo.estimate` of an array with k columns.
+    names : list
+        The k labels of the rows, from top to bottom.
+    exact : float or array_like of shape (k,), optional
+        The true value of all the rows, or of each. It is drawn as a cross.
+    xlabel, ylabel : str, default ""
+        The labels of the horizontal and the vertical axis.
+
+    Returns
+    -------
+    matplotlib.figure.Figure
+        The figure. It displays itself as the last line of a notebook cell.
+
+    See Also
+    --------
+    estimate_table : The same numbers as a table.
+
+    Examples
+    --------
+    >>> from gamecarlo import games, montecarlo, show
+    >>> pennies, profile = games.matching_pennies(), [[0.5, 0.5], [0.5, 0.5]]
+    >>> payoffs = montecarlo.sample_payoffs(pennies, profile, 100, rng=1)
+    >>> found = montecarlo.estimate(payoffs)
+    >>> figure = show.intervals(found, pennies.player_names, exact=0)
+    >>> [label.get_text() for label in figure.axes[0].get_yticklabels()]
+    ['Row', 'Column']
+    """
     _require_series("estimates", estimates, "the result of montecarlo.sweep")
     rows = np.arange(len(estimates.mean))
     if len(names) != len(rows):
@@ -176,13 +316,38 @@ def curves(
     ylabel: str = "",
     log: str = "",
 ) -> Figure:
-    """Named series against x. `log` names the logarithmic axes: "x", "y" or "xy".
+    """Plot named series against x, with measured ones solid and exact ones dashed.
 
-    Series in `exact` are dashed. One that shares its name with a measured series takes
-    that series' colour, and replaces the line between its markers. If the series have
-    different x, give a dict with one for each name.
+    Parameters
+    ----------
+    x : array_like of shape (n,), or dict from str to array_like
+        The horizontal positions. If they differ from series to series, give a dict with
+        an entry for every name in `measured` and `exact`.
+    measured : dict from str to array_like of shape (n,)
+        The series to draw with markers, under their names for the legend. A single
+        number stands for a constant series.
+    exact : dict from str to array_like of shape (n,), optional
+        The series to draw as broken black lines. One that has the name of a measured
+        series takes that series' colour, and replaces the line between its markers.
+    xlabel, ylabel : str, default ""
+        The labels of the horizontal and the vertical axis.
+    log : {"", "x", "y", "xy"}, default ""
+        Which axes are logarithmic.
 
-    >>> curves([1, 10, 100], {"error": [1, 0.3, 0.1]}, log="xy").axes[0].get_xscale()
+    Returns
+    -------
+    matplotlib.figure.Figure
+        The figure. It displays itself as the last line of a notebook cell.
+
+    Examples
+    --------
+    Compare measured errors with the square-root law, on logarithmic axes.
+
+    >>> import numpy as np
+    >>> from gamecarlo import show
+    >>> n = np.array([1, 10, 100])
+    >>> figure = show.curves(n, {"error": [1, 0.3, 0.1]}, {"law": n**-0.5}, log="xy")
+    >>> figure.axes[0].get_xscale()
     'log'
     """
     if not all(isinstance(series, Mapping) for series in (measured, exact or {})):
@@ -198,9 +363,8 @@ def curves(
         for (name, y), (colour, marker) in zip(measured.items(), styles, strict=False):
             line = "" if name in exact else "-"
             dots: dict[str, Any] = {"marker": marker}
-            if (
-                len(xs[name]) > 30
-            ):  # a few, so that the series can be told apart in grey
+            # A long series keeps a few markers, to tell it apart when printed in grey.
+            if len(xs[name]) > 30:
                 dots |= {"markevery": (0.02 + 0.03 * len(ax.lines), 0.16), "ms": 5}
             _plot(ax, xs[name], y, name, color=colour, linestyle=line or "none", **dots)
             if name in exact:
@@ -238,6 +402,7 @@ def _exact_label(prefix: str, value: Number) -> str:
 
 
 def _plain_log_ticks(axis: Axis) -> None:
+    """Label a logarithmic axis with ordinary numbers, unless they are too long."""
     low, high = axis.get_view_interval()
     powers = high > 5e5 or low < 5e-5  # too many zeros to read
     if high / low < 60:
@@ -247,12 +412,14 @@ def _plain_log_ticks(axis: Axis) -> None:
 
 
 def _plain(value: float, powers: bool) -> str:
+    """A tick's label: written out in full, or with `powers` as a power of ten."""
     mantissa, exponent = f"{value:.0e}".split("e")
     raised = str(int(exponent)).translate(str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹"))
     return f"{mantissa}×10{raised}".removeprefix("1×") if powers else f"{value:,.10g}"
 
 
 def _name_cells(axis: Axis, names: Any) -> None:
+    """Label a heatmap's rows or columns, leaving some out if there are over 12."""
     every = -(-len(names) // 12)
     positions = np.arange(len(names))[every - 1 :: every]
     axis.set_ticks(positions + 0.5, [str(names[i]) for i in positions], rotation=0)

@@ -1,4 +1,7 @@
-"""Where the nodes of a game tree go on a page: root at the left, a row a leaf."""
+"""Where the nodes of a game tree go on a page.
+
+The root is at the left, each move goes one column right, and each leaf has its own row.
+"""
 
 from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass, field
@@ -15,6 +18,8 @@ Path = tuple[Any, ...]
 
 @dataclass
 class Node:
+    """A node of the drawing. Its row is midway between its first and last child's."""
+
     state: State
     path: Path  # the moves from the game's root
     player: int
@@ -22,7 +27,7 @@ class Node:
     parent: "Node | None"
     row: float = 0
     key: Hashable = None  # the information set, at a player's node
-    moves: Path = ()  # all of them, drawn or not
+    moves: Path = ()  # the moves from this node, whether or not they are drawn
     chances: Any = None  # their probabilities, at a chance node
     children: list["Node"] = field(default_factory=list)
 
@@ -33,7 +38,7 @@ def lay_out(
     depth: int | None = None,
     only: Callable[[Path], bool] | None = None,
 ) -> list[Node]:
-    """The nodes below the moves `after`, parents first. See `game_tree`."""
+    """The nodes to draw, each before its children. The arguments are `game_tree`'s."""
     require_tree(game)
     depth = None if depth is None else whole("depth", depth, 1, MAX_COLUMNS)
     if only is not None:

@@ -14,9 +14,35 @@ from gamecarlo.learning.repeated import draw, seat
 def play_against(
     game: NormalFormGame, opponent: Any, *, rng: Seed = None
 ) -> ipywidgets.VBox:
-    """A button for each of the first player's actions. `opponent` is the second.
+    """Play a repeated game against a learner, with a button for each of your actions.
 
-    The opponent is any player that `learning.repeated_play` takes.
+    You are the first player. Each press plays one round, and reports its result and
+    your total. The opponent chooses without seeing your action, and then learns from
+    the round. It needs a running notebook.
+
+    Parameters
+    ----------
+    game : NormalFormGame
+        A game of two players.
+    opponent : Learner or callable
+        The second player: a learner such as `learning.Fictitious()`, or a function of
+        the past rounds, as `learning.repeated_play` takes.
+    rng : int or numpy.random.Generator, optional
+        A seed or a generator. The same seed gives the same result.
+
+    Returns
+    -------
+    ipywidgets.VBox
+        The buttons and the report. It displays itself as the last line of a cell.
+
+    Examples
+    --------
+    >>> from gamecarlo import games, learning, show
+    >>> panel = show.play_against(games.rock_paper_scissors(), learning.Fictitious())
+    >>> buttons, report = panel.children
+    >>> buttons.children[1].click()  # as if you had pressed Paper
+    >>> "your Paper against Rock pays you 1" in report.value
+    True
     """
     require_two_players(game)
     learner, random = seat(game, 1, opponent), generator(rng)

@@ -18,7 +18,12 @@ RED = OKABE_ITO["vermillion"]
 
 
 def _grown(state: State, simulations: int, c: float, rng: Seed) -> dict[str, Any]:
-    """The final tree's nodes, and each simulation's path with its new counts."""
+    """Run UCT with the exploration constant c, and record how its tree grows.
+
+    "nodes" lists each node's name, depth, row and parent, and under "born" the
+    simulation that added it. "paths" lists, for each simulation, the nodes that it
+    visited, each with its "total/visits" afterwards.
+    """
     nodes: list[dict[str, Any]] = [{"depth": 0, "born": -1, "name": "now"}]
     numbers, paths = dict[int, int](), list[Any]()
     for step, (root, path) in enumerate(
@@ -48,6 +53,7 @@ def _grown(state: State, simulations: int, c: float, rng: Seed) -> dict[str, Any
 
 
 def _mark(state: State, player: int) -> str:
+    """A player's short name: X or O in tic-tac-toe, or else P1, P2 and so on."""
     return "XO"[player] if hasattr(state, "cells") else f"P{player + 1}"
 
 
@@ -58,7 +64,42 @@ def search_tree(
     exploration: float = math.sqrt(2),
     rng: Seed = None,
 ) -> Figure:
-    """The tree after up to 40 simulations of UCT, with the path of the last in bold."""
+    """Draw the tree that UCT has grown after a few simulations.
+
+    Each box shows a move, with the total payoff of the player who made it over its
+    number of visits. The path of the last simulation is bold, and an arrow shows where
+    its random playout began.
+
+    Parameters
+    ----------
+    state : State
+        Where the search starts. A player must be about to move.
+    simulations : int
+        The number of simulations, from 1 to 40.
+    exploration : float, default sqrt(2)
+        UCT's exploration constant, 0 or more. A larger one spreads the visits more
+        evenly. The default suits payoffs from 0 to 1.
+    rng : int or numpy.random.Generator, optional
+        A seed or a generator. The same seed gives the same result.
+
+    Returns
+    -------
+    matplotlib.figure.Figure
+        The figure. It displays itself as the last line of a notebook cell.
+
+    See Also
+    --------
+    search_explorer : Step through the simulations one by one.
+
+    Examples
+    --------
+    The first simulations each try a new move, so five of them give five boxes.
+
+    >>> from gamecarlo import games, show
+    >>> figure = show.search_tree(games.tic_tac_toe().root(), 5, rng=1)
+    >>> sum(text.get_text().startswith("X") for text in figure.axes[0].texts)
+    5
+    """
     tree = _grown(state, whole("simulations", simulations, 1, 40), exploration, rng)
     nodes, last = tree["nodes"], dict(tree["paths"][-1])
     counts = {node: text for path in tree["paths"] for node, text in path}
@@ -92,7 +133,36 @@ def search_tree(
 def search_explorer(
     cases: Mapping[str, tuple[State, float]], simulations: int = 40, *, rng: Seed = None
 ) -> Widget:
-    """Watch UCT grow a tree. Each named case is a state and an exploration constant."""
+    """Make a widget that shows UCT growing its tree, one simulation at a time.
+
+    Each step highlights the path that was selected and the node that was added. Each
+    move shows the total payoff of the player who made it, over its number of visits.
+
+    Parameters
+    ----------
+    cases : dict from str to (State, float)
+        The searches, under their names for the menu. Each is a state at which a player
+        is about to move, and an exploration constant of 0 or more.
+    simulations : int, default 40
+        The number of simulations in each search, from 3 to 100.
+    rng : int or numpy.random.Generator, optional
+        A seed or a generator. The same seed gives the same result.
+
+    Returns
+    -------
+    Widget
+        The widget. It displays itself as the last line of a notebook cell, and keeps
+        working on a web page with no Python behind it.
+
+    Examples
+    --------
+    >>> from gamecarlo import games, show
+    >>> board = games.tic_tac_toe().root()
+    >>> cases = {"Greedy": (board, 0), "Curious": (board, 5)}
+    >>> widget = show.search_explorer(cases, 4, rng=1)
+    >>> widget.cases[0]["steps"]
+    [1, 2, 3, 4]
+    """
     simulations, random = whole("simulations", simulations, 3, 100), generator(rng)
     shared = {"slider": "Simulation", "steps": list(range(1, simulations + 1))}
     listed = [

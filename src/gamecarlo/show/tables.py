@@ -36,12 +36,31 @@ def table(
     title: str = "",
     formats: Mapping[str, str] | None = None,
 ) -> GT:
-    """A table from named columns, of which the first heads the rows.
+    """Make a table in the book's style from named columns.
 
-    `formats` gives a column a format such as ".1%". Otherwise floats get four
-    decimals, and Fractions stay fractions.
+    Parameters
+    ----------
+    columns : dict from str to list, or pandas.DataFrame
+        The columns, under their headings, all of one length. The first column holds the
+        names of the rows. A DataFrame's index is not shown.
+    title : str, default ""
+        A title above the table.
+    formats : dict from str to str, optional
+        A Python format, such as ".1%", for the numbers under some of the headings. In
+        the other columns, floats get four decimal places, ints get commas between the
+        thousands, and Fractions stay fractions.
 
-    >>> "25%" in table({"": ["bluff"], "p": [0.25]}, formats={"p": ".0%"}).as_raw_html()
+    Returns
+    -------
+    great_tables.GT
+        The table. It displays itself as the last line of a notebook cell.
+
+    Examples
+    --------
+    >>> from gamecarlo import show
+    >>> columns = {"Move": ["bluff", "check"], "Chance": [0.25, 0.75]}
+    >>> shown = show.table(columns, formats={"Chance": ".0%"})
+    >>> "25%" in shown.as_raw_html()
     True
     """
     formats, cells = formats or {}, {}
@@ -55,7 +74,30 @@ def table(
 def estimate_table(
     estimates: Mapping[str, Estimate], exact: Any = None, title: str = ""
 ) -> GT:
-    """Named estimates, beside one exact value or a list of them."""
+    """Make a table of estimates, with their standard errors and confidence intervals.
+
+    Parameters
+    ----------
+    estimates : dict from str to Estimate
+        A single estimate for each row, under the row's name.
+    exact : float or list of float, optional
+        The true value of all the rows, or of each, for a column beside the estimates.
+    title : str, default ""
+        A title above the table.
+
+    Returns
+    -------
+    great_tables.GT
+        The table. It displays itself as the last line of a notebook cell.
+
+    Examples
+    --------
+    >>> from gamecarlo import montecarlo, show
+    >>> found = montecarlo.estimate([0, 1, 1, 2])
+    >>> shown = show.estimate_table({"Four plays": found}, exact=1)
+    >>> "0.1998 to 1.8002" in shown.as_raw_html()
+    True
+    """
     rows = list(estimates.values())
     if not rows or any(not isinstance(e, Estimate) or np.ndim(e.mean) for e in rows):
         raise ValueError("estimates must be a dict from names to single Estimates.")
@@ -69,9 +111,30 @@ def estimate_table(
 
 
 def payoff_table(game: NormalFormGame, marks: Any = None) -> GT:
-    """A two-player game, with the row player's payoff first in each cell.
+    """Show a two-player game as a table, with the row player's payoff first in a cell.
 
-    A payoff gets a star where `marks`, from `learning.mark_best_responses`, is true.
+    Parameters
+    ----------
+    game : NormalFormGame
+        A game of two players. Its name is the table's title.
+    marks : array_like of bool, of shape (2, rows, columns), optional
+        Player i's payoff in a cell gets a star if `marks[i, row, column]` is true.
+        `learning.mark_best_responses` gives such an array.
+
+    Returns
+    -------
+    great_tables.GT
+        The table. It displays itself as the last line of a notebook cell.
+
+    Examples
+    --------
+    A cell in which both payoffs have a star is a pure equilibrium.
+
+    >>> from gamecarlo import games, learning, show
+    >>> hunt = games.stag_hunt()
+    >>> shown = show.payoff_table(hunt, learning.mark_best_responses(hunt))
+    >>> "4*, 4*" in shown.as_raw_html()
+    True
     """
     require_two_players(game)
     if marks is not None and np.shape(marks) != game.payoffs.shape:
@@ -93,9 +156,39 @@ def strategy_table(
     *,
     only: Callable[[Any], bool] | None = None,
 ) -> GT:
-    """A profile's probabilities, with a row for each information set, up to 1,000.
+    """Show a profile as a table of probabilities, with a column for each action.
 
-    It can be cut to one `player`, and to `only` the sets for which that is true.
+    A tree game has a row for each information set, and a normal-form game one for each
+    player. There can be up to 1,000 rows. Exact probabilities appear as fractions, and
+    floats with three decimal places.
+
+    Parameters
+    ----------
+    game : NormalFormGame or TreeGame
+        The game. A tree can have up to 500,000 nodes.
+    profile : list of strategies
+        A strategy for each player.
+    player : int, optional
+        The one player whose rows to show. By default, everyone's are shown.
+    only : callable, optional
+        A function of an information set. Only the rows for which it returns true are
+        shown.
+
+    Returns
+    -------
+    great_tables.GT
+        The table. It displays itself as the last line of a notebook cell.
+
+    Examples
+    --------
+    Show what the second player of Kuhn poker does with the king.
+
+    >>> from gamecarlo import exact, games, show
+    >>> kuhn = games.kuhn_poker()
+    >>> profile = exact.uniform_profile(kuhn)
+    >>> shown = show.strategy_table(kuhn, profile, 1, only=lambda seen: seen[0] == "K")
+    >>> "K bet" in shown.as_raw_html(), "Q bet" in shown.as_raw_html()
+    (True, False)
     """
     profile = strategies(game, profile)
     if player is not None:
@@ -127,7 +220,10 @@ def strategy_table(
 
 
 def _in_order(sets: Any) -> list[Any]:
-    """By player, and then word by word in the order that the game first uses them."""
+    """Sort information sets by player, and then by the words of their names.
+
+    Words are ranked by when the game first uses them, so J, Q, K stay in that order.
+    """
     ranks: dict[str, int] = {}
     return sorted(
         sets,
@@ -139,6 +235,7 @@ def _in_order(sets: Any) -> list[Any]:
 
 
 def _styled(heads: list[str], cells: list[list[str]], title: str) -> GT:
+    """A table in the book's style. `cells` holds a list of texts for each column."""
     keys = [f"c{i}" for i in range(len(heads))]  # headings may repeat or be blank
     # The default id is random, which would make every build of a page differ.
     digest = hashlib.sha256(repr((heads, cells, title)).encode()).hexdigest()[:10]
@@ -161,6 +258,7 @@ def _styled(heads: list[str], cells: list[list[str]], title: str) -> GT:
 
 
 def _text(value: Number | str, form: str | None = None) -> str:
+    """A cell's text, in the format `form` if one is given, and with a true minus."""
     if isinstance(value, str):
         return value
     if form == "g" and not isinstance(value, float):

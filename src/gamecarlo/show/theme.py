@@ -56,10 +56,36 @@ THEME: dict[Any, Any] = {
 def save(
     figure: Figure, name: str, folder: str | os.PathLike[str] | None = None
 ) -> Figure:
-    """Write `name`.png and `name`.pdf, and hand the figure back for display.
+    """Save a figure as both a PNG and a PDF file.
 
-    The folder defaults to $GAMECARLO_FIGURES, or else `figures` in the current
-    directory. The files hold no date, so the same figure gives the same bytes.
+    The files hold no date, so the same figure always gives the same bytes. Existing
+    files of the same name are replaced.
+
+    Parameters
+    ----------
+    figure : matplotlib.figure.Figure
+        The figure to save.
+    name : str
+        The files' name, without a folder or an ending. It may hold letters, digits,
+        underscores, spaces and hyphens, but cannot begin with a space or a hyphen.
+    folder : str or os.PathLike, optional
+        Where to write them. It is made if it does not exist. The default is the
+        environment variable `GAMECARLO_FIGURES`, or else "figures" in the current
+        directory.
+
+    Returns
+    -------
+    matplotlib.figure.Figure
+        The same figure, so that a cell which ends with this call also displays it.
+
+    Examples
+    --------
+    >>> import os
+    >>> from gamecarlo import show
+    >>> figure = show.curves([1, 2, 3], {"square": [1, 4, 9]})
+    >>> figure = show.save(figure, "squares", folder="plots")
+    >>> sorted(os.listdir("plots"))
+    ['squares.pdf', 'squares.png']
     """
     if not isinstance(figure, Figure):
         raise ValueError("figure must be a matplotlib Figure, as in save(fig, 'name').")
@@ -78,7 +104,11 @@ def save(
 
 
 class _NotebookFigure(Figure):
-    """Displays itself without pyplot, which would show it twice and keep it alive."""
+    """A figure that displays itself in a notebook without pyplot.
+
+    A pyplot figure would appear twice, once as the cell's result and once when the cell
+    ends, and would stay in memory until it was closed.
+    """
 
     def _repr_mimebundle_(self, **_: Any) -> tuple[dict[str, Any], dict[str, Any]]:
         png = base64.b64encode(render(self, "png")).decode()

@@ -11,7 +11,7 @@ from matplotlib.figure import Figure
 from gamecarlo._checks import Array, floats, is_list
 from gamecarlo.learning import History
 from gamecarlo.show.theme import OKABE_ITO, canvas, legend
-from gamecarlo.show.widgets import Widget, named_cases, short
+from gamecarlo.show.widgets import Widget, named_cases, rounded
 
 CORNERS = np.array([[0.5, 0.75**0.5], [0, 0], [1, 0]])
 TINTS = ("#E4F1FA", "#FDF1D8", "#E1F3EC")
@@ -26,9 +26,39 @@ def simplex(
     points: Mapping[str, Any] | None = None,
     exact: Mapping[str, Any] | None = None,
 ) -> Figure:
-    """Named paths and clouds of points in one triangle. Each row is a mix.
+    """Plot mixes of three actions as points in a triangle.
 
-    A path starts at a dot. In `exact`, one mix is a cross, and several a dashed line.
+    Each corner is a pure action, and the nearer a point is to a corner, the more
+    probability its mix gives to that action. The names in the three dicts go in the
+    legend.
+
+    Parameters
+    ----------
+    corners : list of str
+        The three actions' names, for the top, the left and the right corner.
+    paths : dict from str to array_like of shape (n, 3), optional
+        Sequences of mixes. Each is drawn as a line, with a dot at its start.
+    points : dict from str to array_like of shape (n, 3), optional
+        Sets of mixes. Each is drawn as a cloud of points.
+    exact : dict from str to array_like of shape (3,) or (n, 3), optional
+        Exact results, in black. One mix is drawn as a cross, and several as a dashed
+        line.
+
+    Returns
+    -------
+    matplotlib.figure.Figure
+        The figure. It displays itself as the last line of a notebook cell.
+
+    Examples
+    --------
+    >>> from gamecarlo import show
+    >>> figure = show.simplex(
+    ...     ["Rock", "Paper", "Scissors"],
+    ...     paths={"average": [[1, 0, 0], [0.5, 0.5, 0], [0.25, 0.5, 0.25]]},
+    ...     exact={"equilibrium": [1 / 3, 1 / 3, 1 / 3]},
+    ... )
+    >>> figure.axes[0].get_legend_handles_labels()[1]
+    ['average', 'equilibrium']
     """
     if not is_list(corners) or len(corners) != 3:
         raise ValueError("corners must be a list of the three actions' names.")
@@ -51,9 +81,38 @@ def simplex(
 
 
 def belief_paths(history: History, exact: Sequence[Any] = ()) -> Figure:
-    """How the beliefs moved in a 2 x 2 or a 3 x 3 game. `exact` lists equilibria.
+    """Plot how the beliefs about each player moved, in a 2 x 2 or a 3 x 3 game.
 
-    In a 3 x 3 game each player has a triangle, shaded by the other's best response.
+    A 2 x 2 game is drawn in one square, whose axes are each player's share of their
+    first action. In a 3 x 3 game each player has a triangle of mixes, shaded by the
+    other player's best response to each mix.
+
+    Parameters
+    ----------
+    history : History
+        A run of a 2 x 2 or a 3 x 3 game. Its `beliefs` are drawn, or its `frequencies`
+        if it has none. The path joins the recorded rounds, so record every round to see
+        each turn.
+    exact : list of profiles, default ()
+        Equilibria to mark with crosses, as `exact.equilibria` gives them.
+
+    Returns
+    -------
+    matplotlib.figure.Figure
+        The figure. It displays itself as the last line of a notebook cell.
+
+    See Also
+    --------
+    belief_explorer : Step through the rounds one by one.
+
+    Examples
+    --------
+    >>> from gamecarlo import exact, games, learning, show
+    >>> game = games.matching_pennies()
+    >>> run = learning.repeated_play(game, learning.Fictitious(), 50, at=range(1, 51))
+    >>> figure = show.belief_paths(run, exact.equilibria(game))
+    >>> figure.axes[0].get_xlabel()
+    "Row's share of Heads"
     """
     paths, game = _beliefs("history", history, [(2, 2), (3, 3)]), history.game
     names = game.action_names
@@ -83,7 +142,32 @@ def belief_paths(history: History, exact: Sequence[Any] = ()) -> Figure:
 
 
 def belief_explorer(cases: Mapping[str, History]) -> Widget:
-    """Step through the recorded rounds of named 3 x 3 games, and watch the beliefs."""
+    """Make a widget that steps through the beliefs in runs of 3 x 3 games.
+
+    Each player has a triangle of mixes, shaded by the other player's best response, as
+    in `belief_paths`. A sentence gives the round's actions and the exploitability.
+
+    Parameters
+    ----------
+    cases : dict from str to History
+        Runs of 3 x 3 games, under their names for the menu. The slider stops at the
+        recorded rounds.
+
+    Returns
+    -------
+    Widget
+        The widget. It displays itself as the last line of a notebook cell, and keeps
+        working on a web page with no Python behind it.
+
+    Examples
+    --------
+    >>> from gamecarlo import games, learning, show
+    >>> game = games.rock_paper_scissors()
+    >>> run = learning.repeated_play(game, learning.Fictitious(), 5, at=range(1, 6))
+    >>> widget = show.belief_explorer({"Rock-paper-scissors": run})
+    >>> widget.cases[0]["steps"]
+    [1, 2, 3, 4, 5]
+    """
     table = []
     for name, history in named_cases(cases):
         paths, game = _beliefs(f"cases[{name!r}]", history, [(3, 3)]), history.game
@@ -92,12 +176,12 @@ def belief_explorer(cases: Mapping[str, History]) -> Widget:
                 "name": game.player_names[i],
                 "actions": game.action_names[i],
                 "played": history.actions[:, i].tolist(),
-                "path": short(paths[i] @ CORNERS, 3),
+                "path": rounded(paths[i] @ CORNERS, 3),
                 "regions": [
                     [
                         reply,
-                        short(region, 3),
-                        short(_label_spot(region, paths[i] @ CORNERS), 3),
+                        rounded(region, 3),
+                        rounded(_label_spot(region, paths[i] @ CORNERS), 3),
                     ]
                     for reply, region in _regions(history, i).items()
                 ],
@@ -110,13 +194,14 @@ def belief_explorer(cases: Mapping[str, History]) -> Widget:
                 "slider": "Round",
                 "steps": history.iterations.tolist(),
                 "players": players,
-                "exploitability": short(history.exploitability, 3),
+                "exploitability": rounded(history.exploitability, 3),
             }
         )
     return Widget("beliefs", table)
 
 
 def _beliefs(name: str, history: History, shapes: list[Any]) -> tuple[Array, ...]:
+    """Each player's path to draw, once the game is known to have one of `shapes`."""
     if not isinstance(history, History) or history.game.shape not in shapes:
         sizes = " or ".join(f"{m} x {n}" for m, n in shapes)
         raise ValueError(f"{name} must be the History of a {sizes} game.")
@@ -124,7 +209,11 @@ def _beliefs(name: str, history: History, shapes: list[Any]) -> tuple[Array, ...
 
 
 def _regions(history: History, player: int) -> dict[int, Array]:
-    """For each reply, the polygon of the player's mixes to which it is a best one."""
+    """For each action of the other player, where in the triangle it is a best response.
+
+    A region is a polygon of `player`'s mixes, as page coordinates of shape (corners,
+    2). Regions with no area are left out, and so is an action that duplicates another.
+    """
     replies = np.moveaxis(history.game.payoffs[1 - player], 1 - player, 0)
     found: dict[int, Array] = {}
     for reply, earns in enumerate(replies):
@@ -147,7 +236,11 @@ def _regions(history: History, player: int) -> dict[int, Array]:
 
 
 def _label_spot(region: Array, path: Array) -> Array:
-    """The point of the region with the most room for a line of text."""
+    """The point of the region with the most room for a line of text.
+
+    It is the farthest from the region's edges and from the path. Both are arrays of
+    page coordinates, of shape (points, 2).
+    """
     outline = np.vstack([region, region[:1]])
     share = np.linspace(0, 1, 12)[:, None, None]
     edges, track = (
@@ -179,6 +272,7 @@ def _path(ax: Axes, path: Array, crosses: Array) -> None:
 
 
 def _place(name: str, mixes: Any) -> Array:
+    """The page coordinates of n mixes of three actions, with shape (2, n)."""
     found = np.atleast_2d(floats(repr(name), mixes))
     if found.ndim != 2 or found.shape[1] != 3 or not len(found):
         raise ValueError(f"{name!r} must be a mix of three actions, or a list of them.")

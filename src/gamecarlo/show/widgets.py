@@ -1,4 +1,8 @@
-"""Widgets that need no kernel: a script in the page replays a table made here."""
+"""Widgets that work with no Python behind them, as on the book's web pages.
+
+Everything that a widget can show is computed here in advance. A script in the page then
+draws the part that the reader's menu and slider select.
+"""
 
 import html
 import json
@@ -20,11 +24,37 @@ INTERVALS_DRAWN = 100
 
 @dataclass(frozen=True, repr=False)
 class Widget:
-    """The element <gamecarlo-NAME>, defined in web/NAME.js, and the table it shows."""
+    """An interactive display that needs only a browser.
+
+    The explorers of `show`, such as `curve_explorer`, return it. It displays itself as
+    the last line of a notebook cell. All that it can show is computed in advance and
+    stored in the page, so it keeps working with no Python behind it.
+
+    Attributes
+    ----------
+    name : str
+        The kind of widget. It is drawn by the HTML element `<gamecarlo-NAME>`, which
+        the script `web/NAME.js` defines.
+    cases : list of dict
+        The data that the script draws, with a dict for each entry of the widget's menu.
+        Each has a "name", and its other keys depend on the kind of widget.
+    package : str
+        The package whose folder `web` holds the script.
+
+    Examples
+    --------
+    >>> from gamecarlo import exact, games, show
+    >>> kuhn = games.kuhn_poker()
+    >>> widget = show.playable(kuhn, exact.uniform_profile(kuhn))
+    >>> widget
+    <play widget: display it in a notebook>
+    >>> len(widget.cases)  # one for each seat
+    2
+    """
 
     name: str
     cases: list[dict[str, Any]]
-    package: str = "gamecarlo.show"  # whose folder `web` holds the script
+    package: str = "gamecarlo.show"
 
     def _repr_html_(self) -> str:
         style, base, script = (
@@ -49,22 +79,75 @@ class Widget:
 
 
 def sample_size_explorer(cases: Mapping[str, tuple[Any, Distribution]]) -> Widget:
-    """Drag the sample size, and watch the ribbon and the histogram.
+    """Make a widget that shows an estimate improving as its sample grows.
 
-    Each named case is one player's sampled payoffs and their exact distribution.
+    A slider sets the number of plays. One panel shows the running mean with its 95%
+    interval, and another the share of each payoff beside its exact probability.
+
+    Parameters
+    ----------
+    cases : dict from str to (array_like of shape (n,), Distribution)
+        The experiments, under their names for the menu. Each is one player's payoffs in
+        20 or more plays, and their exact distribution from `exact.payoff_distribution`.
+        Every sampled payoff must be one that the distribution lists.
+
+    Returns
+    -------
+    Widget
+        The widget. It displays itself as the last line of a notebook cell, and keeps
+        working on a web page with no Python behind it.
+
+    Examples
+    --------
+    >>> from gamecarlo import exact, games, montecarlo, show
+    >>> game = games.matching_pennies()
+    >>> profile = exact.uniform_profile(game)
+    >>> payoffs = montecarlo.sample_payoffs(game, profile, 30, rng=1)[:, 0]
+    >>> truth = exact.payoff_distribution(game, profile)
+    >>> widget = show.sample_size_explorer({"Pennies": (payoffs, truth)})
+    >>> widget.cases[0]["steps"]  # where the slider stops
+    [10, 12, 15, 20, 25, 30]
     """
     return Widget(
-        "sample-size", [_run(name, *case) for name, case in named_cases(cases)]
+        "sample-size",
+        [_sample_size_case(name, *case) for name, case in named_cases(cases)],
     )
 
 
 def coverage_explorer(cases: Mapping[str, tuple[Estimate, Any]]) -> Widget:
-    """Drag the sample size, and see which of 100 intervals miss the exact value.
+    """Make a widget that shows how often confidence intervals miss the exact value.
 
-    Each named case is an Estimate of shape (sample sizes, repeats) and the exact value.
+    A slider sets the sample size. The intervals of the first 100 repeats of the
+    experiment are drawn, with the misses marked. A sentence gives the shares of all the
+    repeats that cover the exact value, that lie below it and that lie above it.
+
+    Parameters
+    ----------
+    cases : dict from str to (Estimate, float)
+        The experiments, under their names for the menu. Each is an Estimate of shape
+        (sample sizes, repeats), and the exact value. Every sample size must be 2 or
+        more.
+
+    Returns
+    -------
+    Widget
+        The widget. It displays itself as the last line of a notebook cell, and keeps
+        working on a web page with no Python behind it.
+
+    Examples
+    --------
+    Each of 200 columns is one repeat of an experiment whose true mean is 0.
+
+    >>> import numpy as np
+    >>> from gamecarlo import montecarlo, show
+    >>> samples = np.random.default_rng(1).normal(size=(50, 200))
+    >>> estimates = montecarlo.running_estimate(samples, at=[5, 50])
+    >>> widget = show.coverage_explorer({"Normal": (estimates, 0)})
+    >>> widget.cases[0]["steps"], widget.cases[0]["repeats"]
+    ([5, 50], 200)
     """
     return Widget(
-        "coverage", [_repeats(name, *case) for name, case in named_cases(cases)]
+        "coverage", [_coverage_case(name, *case) for name, case in named_cases(cases)]
     )
 
 
@@ -76,9 +159,40 @@ def curve_explorer(
     title: str = "",
     xlabel: str = "",
 ) -> Widget:
-    """Drag a setting, and watch up to four named series change.
+    """Make a widget in which a slider changes a plot of up to four curves.
 
-    Each named case maps every setting to its series over `x`, and a sentence on them.
+    All the settings of a case share one vertical scale, so that they can be compared.
+
+    Parameters
+    ----------
+    cases : dict from str to dict
+        The cases, under their names for the menu. Each maps the slider's settings, in
+        order, to a pair `(series, sentence)`. `series` is a dict from one to four names
+        to their values over `x`, and the sentence appears below the plot.
+    x : array_like of shape (n,)
+        The horizontal positions, of which at least two must differ.
+    slider : str
+        The label of the slider.
+    title : str, default ""
+        The title above the plot.
+    xlabel : str, default ""
+        The label of the horizontal axis.
+
+    Returns
+    -------
+    Widget
+        The widget. It displays itself as the last line of a notebook cell, and keeps
+        working on a web page with no Python behind it.
+
+    Examples
+    --------
+    >>> import numpy as np
+    >>> from gamecarlo import show
+    >>> x = np.linspace(0, 1, 20)
+    >>> settings = {k: ({"y": x**k}, f"This is x to the power {k}.") for k in (1, 2, 3)}
+    >>> widget = show.curve_explorer({"Powers": settings}, x, slider="Power")
+    >>> widget.cases[0]["steps"]
+    ['1', '2', '3']
     """
     x, table = floats("x", x), []
     if x.ndim != 1 or len(np.unique(x)) < 2:
@@ -91,9 +205,9 @@ def curve_explorer(
                 raise ValueError(
                     f"cases[{name!r}] needs up to four series, each of {len(x)} values."
                 )
-            frames.append([[[k, short(y)] for k, y in lines.items()], str(sentence)])
+            frames.append([[[k, rounded(y)] for k, y in lines.items()], str(sentence)])
         steps = [str(setting) for setting in settings]
-        shared = {"x": short(x), "slider": slider, "title": title, "xlabel": xlabel}
+        shared = {"x": rounded(x), "slider": slider, "title": title, "xlabel": xlabel}
         table.append({"name": str(name), "steps": steps, "frames": frames, **shared})
     return Widget("curves", table)
 
@@ -107,10 +221,43 @@ def chart_explorer(
     ylabel: str = "",
     dial: str = "",
 ) -> Widget:
-    """Drag a setting, and watch a matrix of probabilities change. NaN stays blank.
+    """Make a widget in which a slider changes a matrix of probabilities.
 
-    Each named case maps every setting to its matrix, and a sentence on it. Rows and
-    columns are numbered from 0. With a name for `dial`, the cases get a slider too.
+    A higher probability is a deeper blue, and is shown as a whole percentage. Rows and
+    columns are numbered from 0.
+
+    Parameters
+    ----------
+    cases : dict from str to dict
+        The cases, under their names for the menu. Each maps the slider's settings, in
+        order, to a pair `(matrix, sentence)`. The matrix holds up to 2,000 numbers from
+        0 to 1, or NaN for a blank cell. The sentence appears below it.
+    slider : str
+        The label of the slider.
+    title : str, default ""
+        The title above the matrix.
+    xlabel, ylabel : str, default ""
+        What the columns and the rows stand for.
+    dial : str, default ""
+        If it is not empty, a second slider with this label chooses the case, in place
+        of the menu.
+
+    Returns
+    -------
+    Widget
+        The widget. It displays itself as the last line of a notebook cell, and keeps
+        working on a web page with no Python behind it.
+
+    Examples
+    --------
+    >>> from gamecarlo import show
+    >>> settings = {
+    ...     "behind": ([[0.0, 0.1], [0.2, 0.6]], "Take risks."),
+    ...     "ahead": ([[0.1, 0.5], [0.7, 1.0]], "Play safe."),
+    ... }
+    >>> widget = show.chart_explorer({"Last round": settings}, slider="Score")
+    >>> widget.cases[0]["steps"]
+    ['behind', 'ahead']
     """
     table = []
     for name, settings in named_cases(cases):
@@ -135,12 +282,14 @@ def chart_explorer(
 
 
 def named_cases(cases: Any) -> Any:
+    """The (name, case) pairs of a dict, which must not be empty."""
     if not isinstance(cases, Mapping) or not cases:
         raise ValueError("cases must be a dict with at least one named case.")
     return cases.items()
 
 
-def _run(name: str, samples: Any, exact: Distribution) -> dict[str, Any]:
+def _sample_size_case(name: str, samples: Any, exact: Distribution) -> dict[str, Any]:
+    """The data for one case of `sample_size_explorer`, at each stop of its slider."""
     x, values = one_column(samples), np.array(exact.values, dtype=float)
     if len(x) < 20 or not np.isin(x, values).all():
         raise ValueError(
@@ -155,14 +304,15 @@ def _run(name: str, samples: Any, exact: Distribution) -> dict[str, Any]:
         "name": str(name),
         "exact": float(exact.mean),
         "values": [f"{value:g}" for value in values],
-        "probabilities": short(exact.probabilities),
+        "probabilities": rounded(exact.probabilities),
         "steps": running.n.tolist(),
         "counts": np.transpose(counts).tolist(),
-        **{field: short(getattr(running, field)) for field in ("mean", "low", "high")},
+        **{key: rounded(getattr(running, key)) for key in ("mean", "low", "high")},
     }
 
 
-def _repeats(name: str, estimates: Estimate, exact: Any) -> dict[str, Any]:
+def _coverage_case(name: str, estimates: Estimate, exact: Any) -> dict[str, Any]:
+    """The data for one case of `coverage_explorer`, at each sample size."""
     if np.ndim(estimates.mean) != 2 or not np.isfinite(estimates.width).all():
         raise ValueError(
             f"cases[{name!r}] needs estimates of shape (sample sizes, repeats), "
@@ -173,18 +323,18 @@ def _repeats(name: str, estimates: Estimate, exact: Any) -> dict[str, Any]:
         "name": str(name),
         "exact": float(exact),
         "steps": drawn.n[:, 0].tolist(),
-        "low": short(drawn.low),
-        "high": short(drawn.high),
-        "mean": short(drawn.mean),
+        "low": rounded(drawn.low),
+        "high": rounded(drawn.high),
+        "mean": rounded(drawn.mean),
         "covers": drawn.covers(exact).astype(int).tolist(),
         "repeats": estimates.mean.shape[1],
-        "below": short((estimates.high < float(exact)).mean(axis=1)),
-        "above": short((estimates.low > float(exact)).mean(axis=1)),
-        "coverage": short(estimates.covers(exact).mean(axis=1)),
+        "below": rounded((estimates.high < float(exact)).mean(axis=1)),
+        "above": rounded((estimates.low > float(exact)).mean(axis=1)),
+        "coverage": rounded(estimates.covers(exact).mean(axis=1)),
     }
 
 
-def short(values: Any, digits: int = 6) -> Any:
-    """The values to a few significant digits, which is all that a picture needs."""
+def rounded(values: Any, digits: int = 6) -> Any:
+    """The values as nested lists, to a few significant digits, to keep a page small."""
     text = np.char.mod(f"%.{digits}g", np.asarray(values, dtype=float))
     return text.astype(float).tolist()
