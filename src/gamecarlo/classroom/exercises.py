@@ -33,12 +33,42 @@ CHECKS = {name: f for chapter in _CHAPTERS for name, f in chapter.CHECKS.items()
 
 
 def check(exercise: str, *answers: object) -> Feedback:
-    """Check the answers to an exercise, in the order that its notebook cell gives them.
+    """Check your answers to one of the book's exercises.
 
-    A wrong or unfinished answer gets a hint, never an exception.
+    A wrong or unfinished answer gets a hint, not an exception. That holds too if the
+    answer is a function of yours that raises an error.
 
-    >>> check("pennies-variance", ..., ...).passed
+    Parameters
+    ----------
+    exercise : str
+        The name of the exercise. Its notebook cell shows the whole call.
+    *answers : object
+        The answers, in the order that the cell gives them. They are numbers, arrays,
+        functions or other objects, as the exercise asks. An answer that is still `...`
+        or None counts as not yet given.
+
+    Returns
+    -------
+    Feedback
+        Whether the answers passed, and a message that displays itself in a notebook.
+
+    Raises
+    ------
+    ValueError
+        If there is no such exercise, or the number of answers is wrong. The message
+        lists the exercises, or the answers that are expected.
+
+    Examples
+    --------
+    >>> from gamecarlo import classroom
+    >>> classroom.check("pennies-variance", ..., ...).passed
     False
+
+    A common mistake gets a hint of its own.
+
+    >>> feedback = classroom.check("pennies-variance", 0.25, 0.005)
+    >>> "a coin that pays 0 or 1" in feedback.message
+    True
     """
     if exercise not in CHECKS:
         raise ValueError(

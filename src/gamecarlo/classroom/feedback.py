@@ -20,7 +20,26 @@ STRAY = 6
 
 @dataclass(frozen=True, repr=False)
 class Feedback:
-    """The verdict on an answer. It is true if the answer passed."""
+    """The verdict on the answers to an exercise, as `check` returns it.
+
+    It displays its message in a notebook, and counts as true if the answers passed.
+
+    Attributes
+    ----------
+    passed : bool
+        Whether the answers were accepted.
+    message : str
+        "Correct.", a hint, or a reminder that an answer has not been filled in.
+
+    Examples
+    --------
+    >>> from gamecarlo import classroom
+    >>> feedback = classroom.check("pennies-variance", ..., ...)
+    >>> bool(feedback)
+    False
+    >>> feedback.message.split(".")[0]
+    'Not answered yet'
+    """
 
     passed: bool
     message: str
@@ -46,7 +65,12 @@ class Blank(Exception):
 
 
 def run_check(check: Callable[..., None], answers: tuple[Any, ...]) -> Feedback:
-    """A check's keyword arguments, if it has any, choose the inputs that it tries."""
+    """Run an exercise's check on the answers, and turn its outcome into Feedback.
+
+    A check takes the answers as its positional arguments. It returns if they are right,
+    and raises Hint or Blank if not. Its keyword-only arguments, if it has any, choose
+    the inputs on which it tries a student's function. Marking homework changes those.
+    """
     names = inspect.getfullargspec(check).args
     if len(answers) != len(names):
         raise ValueError(f"answers must be {len(names)} here: {', '.join(names)}.")
@@ -66,17 +90,21 @@ def run_check(check: Callable[..., None], answers: tuple[Any, ...]) -> Feedback:
 
 
 def expect(condition: Any, hint: str) -> None:
+    """End the check with this hint, unless the condition holds."""
     if not condition:
         raise Hint(hint)
 
 
 def near(answer: Any, target: Any, tolerance: float = 0.005) -> bool:
-    """Equal but for rounding to about three significant digits."""
+    """Whether the answer is within a relative `tolerance` of the target.
+
+    The default accepts an answer that was rounded to three significant digits.
+    """
     return math.isclose(answer, float(target), rel_tol=tolerance, abs_tol=1e-9)
 
 
 def read(name: str, answer: Any, shape: tuple[int, ...] | None = ()) -> Any:
-    """The answer as a float, or as an array of the given shape (None: any)."""
+    """The answer as a float, or as an array of this shape. None allows any shape."""
     expect(not isinstance(answer, Estimate), f"For {name}, give the Estimate's .mean.")
     try:
         array = floats(name, answer)
@@ -109,7 +137,7 @@ def result(function: Any, *arguments: Any) -> Any:
 
 
 def call(function: Any, *arguments: Any, shape: tuple[int, ...] | None = ()) -> Any:
-    """The same result, read as numbers of the given shape."""
+    """Call the student's function, and read its result as numbers of this shape."""
     found = result(function, *arguments)
     if isinstance(found, tuple) and shape == (len(found),):
         return np.array([read("each part of the result", part) for part in found])
@@ -117,7 +145,7 @@ def call(function: Any, *arguments: Any, shape: tuple[int, ...] | None = ()) -> 
 
 
 def two_mixes(function: Any, matrix: Array, *arguments: Any) -> tuple[Array, Array]:
-    """The same result, read as a mix for the matrix's rows and one for its columns."""
+    """Call the student's function on a matrix, and read a mix for each player."""
     pair = result(function, matrix, *arguments)
     expect(
         hasattr(pair, "__len__") and len(pair) == 2,
@@ -138,7 +166,7 @@ def hinting(lead: str) -> Iterator[None]:
 
 
 def share_won(game: Any, player: Any, rival: Any, deals: int) -> Estimate:
-    """What the student's player gets at a table of rivals."""
+    """Estimate the mean payoff of the student's player against copies of `rival`."""
     players = {"Your player": player, "rival": rival}
     seats = ["Your player", *["rival"] * (game.players - 1)]
     with warnings.catch_warnings(action="ignore"):  # the hint says it instead

@@ -8,10 +8,32 @@ from gamecarlo._checks import option
 
 
 def record(name: str) -> dict[str, Any]:
-    """A stored experiment: its "results", "command" and "hardware".
+    """Load the stored results of one of the book's long or timed experiments.
 
-    >>> record("incan-cfr")["command"]
+    The chapters draw some figures from these records, so that their notebooks run
+    quickly. Each record names the command that makes it again.
+
+    Parameters
+    ----------
+    name : str
+        The name of the experiment, such as "incan-cfr". The error for an unknown name
+        lists them all.
+
+    Returns
+    -------
+    dict
+        Under "results" are the measurements, whose layout depends on the experiment.
+        "command" is the command that made them, "hardware" describes the machine that
+        ran it, and "version" is the version of the record's format.
+
+    Examples
+    --------
+    >>> from gamecarlo import classroom
+    >>> stored = classroom.record("incan-cfr")
+    >>> stored["command"]
     'python tasks.py records incan-cfr'
+    >>> stored["results"]["iterations"][:3]
+    [1, 2, 3]
     """
     stored = {
         f.name.removesuffix(".json"): f for f in (files(__package__) / "data").iterdir()
