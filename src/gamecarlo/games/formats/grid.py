@@ -4,11 +4,12 @@ import csv
 import io
 import re
 from collections import Counter
+from collections.abc import Iterable
 from typing import NamedTuple
 
 from gamecarlo.games.formats.numerals import fault, require_size
 
-# Loosely, since the strict reading of a cell can then say what is wrong with it.
+# Anything that looks like a payoff. The strict parser later says what is wrong with it.
 PAYOFF = re.compile(r"(?=\D*\d)[(\[]?[-+−–—\d\s.,;/eE]+[)\]]?")
 
 
@@ -41,7 +42,7 @@ def find(text: str) -> Grid:
             "there are no payoffs. A cell holds a number or a pair, such as (3, 2), "
             "with no % or currency sign. Commas, semicolons or tabs part the cells.",
         )
-    width = max((n, w) for w, n in Counter(len(r.cells) for r in paying).items())[1]
+    width, _ = _commonest_width(paying)
     left = min(_indent(row) for row in paying if len(row.cells) == width)
 
     above = 0  # a title is neither a full row of labels nor a row with payoffs
@@ -102,10 +103,16 @@ def _is_split_pair(first: str, second: str) -> bool:
 def _fit(rows: list[Row]) -> tuple[int, bool]:
     """How many rows look like a table's, and whether that has several columns."""
     rows = rows[:200]
-    widths = Counter(len(row.cells) for row in rows if any(map(is_payoff, row.cells)))
-    width = max(widths, key=lambda w: (widths[w], w), default=0)
+    width, count = _commonest_width(r for r in rows if any(map(is_payoff, r.cells)))
     alike = sum(len(row.cells) == width for row in rows)
-    return (alike if width > 1 else widths[width]), width > 1
+    return (alike if width > 1 else count), width > 1
+
+
+def _commonest_width(rows: Iterable[Row]) -> tuple[int, int]:
+    """The commonest number of cells, the larger in a tie, and how many rows have it."""
+    counts = Counter(len(row.cells) for row in rows)
+    width = max(counts, key=lambda w: (counts[w], w), default=0)
+    return width, counts[width]
 
 
 def _indent(row: Row) -> int:
