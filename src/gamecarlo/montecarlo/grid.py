@@ -1,4 +1,4 @@
-"""Run one experiment at every point of a grid, here or on other processes."""
+"""Run one experiment at every point of a grid of parameters, optionally in parallel."""
 
 from collections.abc import Callable, Iterable, Mapping
 from concurrent.futures import Executor
@@ -25,14 +25,53 @@ def sweep(
     executor: Executor | None = None,
     rng: Seed = None,
 ) -> Estimate:
-    """Estimate the mean of `experiment(**point, rng=...)` at each point of a grid.
+    """Estimate the mean of an experiment for every combination of some parameters.
 
-    The experiment returns samples, or an Estimate at the same level. The result's
-    fields have an axis for each key of `grid`. Each point has a seed of its own, so
-    the executor changes only the speed. With `common=True` all share one seed.
+    Parameters
+    ----------
+    experiment : callable
+        A function that takes each key of `grid` as a keyword argument, and also `rng`,
+        a NumPy generator from which it should draw all its random numbers. It returns
+        samples of shape (n,) or (n, columns), or an `Estimate` at the same `level`.
+    grid : dict of str to list
+        The values to try for each parameter. Each combination of values is a point of
+        the grid, and there may be up to 1,000,000.
+    level : float, default 0.95
+        The confidence level of the interval, strictly between 0 and 1.
+    common : bool, default False
+        Whether all the points get the same random numbers, which usually makes their
+        differences more accurate. By default each point has a seed of its own.
+    executor : concurrent.futures.Executor or Dask client, optional
+        Workers on which to run the points in parallel. This changes only the speed,
+        never the result. Dask needs the extra `gamecarlo[dask]`. On Windows and macOS,
+        an ordinary process pool cannot run a function that a notebook defines, so use
+        `loky.get_reusable_executor()` there.
+    rng : int or numpy.random.Generator, optional
+        A seed or a generator. The same seed gives the same result.
 
-    >>> sweep(lambda a, b, rng: [a * b] * 2, {"a": [1, 2], "b": [3, 4]}).mean.tolist()
-    [[3.0, 4.0], [6.0, 8.0]]
+    Returns
+    -------
+    Estimate
+        Its fields, apart from `level`, are arrays with an axis for each key of `grid`,
+        in order. If the samples have columns, those make one more axis at the end.
+
+    Examples
+    --------
+    Try three cutoffs for the first player in threshold poker, and two for the second:
+
+    >>> from gamecarlo import games, montecarlo
+    >>> poker = games.ThresholdPoker()
+    >>> def play(k1, k2, rng):
+    ...     card1, card2 = poker.deal(10_000, rng=rng)
+    ...     return poker.payoff(card1, card2, k1, k2)
+    >>> found = montecarlo.sweep(play, {"k1": [1, 4, 9], "k2": [3, 7]}, rng=1)
+    >>> found.mean.shape
+    (3, 2)
+
+    The exact payoff for `k1 = 4` and `k2 = 7` is 11/30:
+
+    >>> found[1, 1].covers(11 / 30)
+    True
     """
     z_score(level)  # refuse a bad level before any work is done
     axes = _axes(grid)
@@ -58,7 +97,7 @@ def sweep(
 
 
 def require_executor(executor: Any) -> Executor | None:
-    """An Executor or None. A Dask client stands for its own."""
+    """Check an executor, which may be None. Turn a Dask client into an executor."""
     if hasattr(executor, "get_executor"):
         return executor.get_executor(pure=False)
     if executor is not None and not hasattr(executor, "map"):
@@ -70,7 +109,7 @@ def require_executor(executor: Any) -> Executor | None:
 
 
 def entropy_from(rng: Seed) -> int:
-    """A number from which any process can spawn the same seeds."""
+    """Draw a 128-bit number, from which any process can derive the same seeds."""
     return int.from_bytes(generator(rng).bytes(16), "little")
 
 
@@ -81,8 +120,10 @@ def _run(
     point: dict[str, Any],
     stream: int,
 ) -> Estimate:
-    # Once it has freed a large block, glibc keeps smaller ones for reuse. Otherwise
-    # every point asks the system for its arrays afresh, which doubles a sweep's time.
+    """Run the experiment at one point, with the random stream numbered `stream`."""
+    # This array is made only to be freed. Once Linux's allocator (glibc) has freed a
+    # large block, it keeps smaller ones for reuse. Otherwise every point would ask the
+    # operating system for its arrays afresh, which doubles a sweep's time.
     np.empty(2**20)
     try:
         seed = np.random.SeedSequence(entropy, spawn_key=[stream])
@@ -101,6 +142,7 @@ def _run(
 
 
 def _axes(grid: Any) -> list[Any]:
+    """Check a grid, and return the values of each parameter."""
     if not isinstance(grid, Mapping) or not grid:
         raise ValueError('grid must be a dict of lists, such as {"k1": [3, 4, 5]}.')
     axes: list[Any] = []

@@ -16,10 +16,39 @@ BLOCK = 2**16  # rows summed at once: few enough to stay in the processor's cach
 
 @dataclass(frozen=True, repr=False)
 class Estimate:
-    """A mean, its standard error and its confidence interval, from n plays.
+    """An estimate of a mean, with its standard error and confidence interval.
 
-    The fields are numbers for one estimate and arrays for several, which index like
-    an array: `estimate(payoffs)[0]` is the first player's.
+    For a single estimate the fields are numbers. Several estimates come as one
+    `Estimate` whose fields are arrays, and which can be indexed like those arrays.
+
+    Attributes
+    ----------
+    mean : float or ndarray
+        The estimated mean.
+    se : float or ndarray
+        The standard error: the estimated standard deviation of `mean`.
+    low : float or ndarray
+        The lower end of the confidence interval.
+    high : float or ndarray
+        The upper end of the confidence interval.
+    n : int or ndarray
+        The number of samples, or plays, from which the estimate was made.
+    level : float
+        The confidence level, such as 0.95. About that share of such intervals hold the
+        true mean, if the samples are many enough.
+
+    Examples
+    --------
+    Here are four plays of a game for two, and the estimate for the first player:
+
+    >>> from gamecarlo import montecarlo
+    >>> both = montecarlo.estimate([[0, 5], [1, 3], [1, 3], [2, 1]])
+    >>> both.mean.tolist()
+    [1.0, 3.0]
+    >>> both[0]
+    1.00 (se 0.41, n = 4), 95% interval 0.20 to 1.80
+    >>> both[0].covers(1.5), round(both[0].width, 2)
+    (True, 1.6)
     """
 
     mean: Any
@@ -31,11 +60,23 @@ class Estimate:
 
     @property
     def width(self) -> Any:
-        """The distance from one end of the interval to the other."""
+        """The width of the confidence interval, `high - low`."""
         return self.high - self.low
 
     def covers(self, value: Any) -> Any:
-        """Whether the interval holds `value`."""
+        """Tell whether the confidence interval holds a value, its ends included.
+
+        Parameters
+        ----------
+        value : number or array_like
+            Usually the exact mean. For several estimates, give one number for all, or
+            an array in the shape of `mean`.
+
+        Returns
+        -------
+        bool or ndarray of bool
+            The answer for each interval.
+        """
         value = floats("value", value)
         try:
             return _unwrap((self.low <= value) & (value <= self.high))
@@ -46,6 +87,23 @@ class Estimate:
             ) from None
 
     def __getitem__(self, index: Any) -> "Estimate":
+        """Select one or more from an array of estimates.
+
+        Parameters
+        ----------
+        index : int, slice or tuple
+            Any NumPy index into `mean`.
+
+        Returns
+        -------
+        Estimate
+            The selected estimates, at the same level.
+
+        Raises
+        ------
+        TypeError
+            If this is a single estimate.
+        """
         if np.ndim(self.mean) == 0:
             raise TypeError("This is a single estimate. Read its .mean, .low, .high.")
         fields = np.broadcast_arrays(self.mean, self.se, self.low, self.high, self.n)
@@ -68,12 +126,38 @@ class Estimate:
 
 
 def estimate(samples: Any, level: float = 0.95) -> Estimate:
-    """The mean of independent samples, with a normal interval.
+    """Estimate the mean of independent samples, with a confidence interval.
 
-    A 2-D array gets an estimate for each column. A constant sample has an interval
-    of no width. A sample of one says nothing about spread, so its interval is infinite.
+    The standard error is the sample's standard deviation divided by the square root of
+    n. The interval reaches z standard errors to each side of the mean, where z comes
+    from the normal distribution, and is 1.96 for 95%. This rests on the central limit
+    theorem, so the interval holds the true mean too seldom if n is small or a rare
+    payoff matters much.
 
-    >>> estimate([0, 1, 1, 2])
+    A constant sample has an interval of zero width. A sample of one says nothing about
+    the spread, so its interval is infinite.
+
+    Parameters
+    ----------
+    samples : array_like of shape (n,) or (n, columns)
+        The payoffs of independent plays. Each column gets an estimate of its own.
+    level : float, default 0.95
+        The confidence level of the interval, strictly between 0 and 1.
+
+    Returns
+    -------
+    Estimate
+        Its fields are numbers for 1-D samples. For 2-D samples, the mean, the standard
+        error and the interval's ends have shape (columns,).
+
+    See Also
+    --------
+    bootstrap : An interval from resampling, which need not be symmetric.
+
+    Examples
+    --------
+    >>> from gamecarlo import montecarlo
+    >>> montecarlo.estimate([0, 1, 1, 2])
     1.00 (se 0.41, n = 4), 95% interval 0.20 to 1.80
     """
     return summarise(as_samples(samples), level)
@@ -83,8 +167,8 @@ def summarise(x: Array, level: float) -> Estimate:
     """The work of `estimate`, on samples that are already checked."""
     n, total, squares = len(x), 0, 0
     for start in range(0, n, BLOCK):
-        # Measuring from the first sample spares the sums from cancelling, and keeps
-        # a constant sample's spread exactly zero.
+        # Subtracting the first sample keeps the sums small, so that the variance loses
+        # few digits to rounding, and is exactly zero for a constant sample.
         deviations = x[start : start + BLOCK] - x[0]
         total += deviations.sum(axis=0)
         squares += np.square(deviations, out=deviations).sum(axis=0)
@@ -92,7 +176,7 @@ def summarise(x: Array, level: float) -> Estimate:
 
 
 def _from_sums(first: Any, total: Any, squares: Any, n: Any, level: float) -> Estimate:
-    """From the sums of n deviations from the first sample, and of their squares."""
+    """Make an estimate from the sums of `x - first` and of its square over n values."""
     spread = np.maximum(squares - total**2 / n, 0)
     se = np.where(n > 1, np.sqrt(spread / (n * np.maximum(n - 1.0, 1))), np.inf)
     return normal_interval(first + total / n, se, n, level)
@@ -101,10 +185,32 @@ def _from_sums(first: Any, total: Any, squares: Any, n: Any, level: float) -> Es
 def running_estimate(
     samples: Any, at: Sequence[int] | None = None, level: float = 0.95
 ) -> Estimate:
-    """The estimate from the first n samples, for each n in `at` (by default, all n).
+    """Show how an estimate settles, by making it from the first n samples for many n.
 
-    >>> running_estimate([0, 1, 1, 2], at=[2, 4]).mean
-    array([0.5, 1. ])
+    Each entry is what `estimate` gives for the first n samples. The confidence level
+    holds for each interval alone, and not for all of them together.
+
+    Parameters
+    ----------
+    samples : array_like of shape (plays,) or (plays, columns)
+        The payoffs of independent plays, in the order in which they were made.
+    at : list of int, optional
+        The values of n, each from 1 to the number of plays. By default, all of them.
+    level : float, default 0.95
+        The confidence level of the interval, strictly between 0 and 1.
+
+    Returns
+    -------
+    Estimate
+        Its `mean`, `se`, `low` and `high` have shape (sizes,) or (sizes, columns), with
+        a row for each entry of `at`, in the same order. Its `n` holds those sizes.
+
+    Examples
+    --------
+    >>> from gamecarlo import montecarlo
+    >>> running = montecarlo.running_estimate([0, 1, 1, 2], at=[2, 4])
+    >>> running.n.tolist(), running.mean.tolist()
+    ([2, 4], [0.5, 1.0])
     """
     x = as_samples(samples)
     if at is None:
@@ -136,7 +242,7 @@ def z_score(level: Any) -> float:
 
 
 def as_samples(samples: Any, name: str = "samples") -> Array:
-    """Finite floats, one row for each play."""
+    """Check samples, and return them as floats of shape (n,) or (n, columns)."""
     x = floats(name, samples)
     if x.size == 0:
         raise ValueError(f"{name} is empty. Give at least one value.")
@@ -149,7 +255,7 @@ def as_samples(samples: Any, name: str = "samples") -> Array:
 
 
 def one_column(samples: Any, name: str = "samples") -> Array:
-    """Finite floats, one for each play."""
+    """Check samples, and return them as floats of shape (n,)."""
     x = as_samples(samples, name)
     if x.ndim != 1:
         raise ValueError(
@@ -160,5 +266,6 @@ def one_column(samples: Any, name: str = "samples") -> Array:
 
 
 def _unwrap(value: Any) -> Any:
+    """Turn a NumPy scalar into a plain Python one, and leave an array as an array."""
     array = np.asarray(value)
     return array if array.ndim else array.item()

@@ -18,7 +18,7 @@ from gamecarlo.montecarlo.intervals import (
 
 MAX_RESAMPLES = 10_000_000
 BATCH = 2**18  # numbers drawn at once, which bounds the memory
-COUNT_COST = 20  # drawing one value's count costs about as much as this many picks
+COUNT_COST = 20  # drawing a value's count takes as long as picking about 20 samples
 
 
 def resample_plays(x: Array, resamples: int, rng: Generator) -> Array:
@@ -30,13 +30,48 @@ def resample_plays(x: Array, resamples: int, rng: Generator) -> Array:
 def resample_counts(
     values: Array, counts: Array, resamples: int, rng: Generator
 ) -> Array:
-    """The same, drawing only how often each distinct value is picked."""
+    """Means of resamples, from drawing only how often each distinct value is picked.
+
+    They have the same distribution as those of `resample_plays`, and are faster to draw
+    when the sample has few distinct `values`. `counts` says how often it has each.
+    """
     n = counts.sum()
     return rng.multinomial(n, counts / n, size=resamples) @ values / n
 
 
 def bootstrap_means(samples: Any, resamples: int = 5000, *, rng: Seed = None) -> Array:
-    """The means of `resamples` resamples: the bootstrap distribution of the mean."""
+    """Draw the bootstrap distribution of a sample's mean.
+
+    A resample is as large as the sample, and is drawn from it with replacement. The
+    means of many resamples vary about as much as the means of fresh samples would.
+
+    Parameters
+    ----------
+    samples : array_like of shape (n,)
+        The payoffs of independent plays.
+    resamples : int, default 5000
+        The number of resamples, from 2 to 10,000,000.
+    rng : int or numpy.random.Generator, optional
+        A seed or a generator. The same seed gives the same result.
+
+    Returns
+    -------
+    ndarray of shape (resamples,)
+        The mean of each resample.
+
+    See Also
+    --------
+    bootstrap : A confidence interval made from these means.
+
+    Examples
+    --------
+    The standard error of the mean of 100 fair coins is 0.05:
+
+    >>> from gamecarlo import montecarlo
+    >>> means = montecarlo.bootstrap_means([0, 1] * 50, rng=1)
+    >>> means.shape, round(float(means.std()), 2)
+    ((5000,), 0.05)
+    """
     x, rng = one_column(samples), generator(rng)
     means = np.empty(whole("resamples", resamples, 2, MAX_RESAMPLES))
     values, counts = np.unique(x, return_counts=True)
@@ -61,14 +96,40 @@ def bootstrap(
     *,
     rng: Seed = None,
 ) -> Estimate:
-    """A bootstrap interval for the mean, by the "percentile" or the "bca" method.
+    """Estimate a mean, with a confidence interval from the bootstrap.
 
-    `se` is the standard deviation of the resampled means. Columns, constant samples
-    and samples of one are treated as in `estimate`.
+    The interval comes from the means of resamples, each drawn from the sample with
+    replacement. Unlike that of `estimate`, it need not be symmetric about the mean. A
+    constant sample has an interval of zero width, and a sample of one an infinite one.
 
-    >>> found = bootstrap([0, 1] * 50, rng=1)
-    >>> found.mean, found.covers(0.55), found.covers(0.65)
-    (0.5, True, False)
+    Parameters
+    ----------
+    samples : array_like of shape (n,) or (n, columns)
+        The payoffs of independent plays. Each column gets an estimate of its own.
+    resamples : int, default 5000
+        The number of resamples, from 2 to 10,000,000. More make the ends of the
+        interval steadier from seed to seed, but do not make it narrower.
+    level : float, default 0.95
+        The confidence level of the interval, strictly between 0 and 1.
+    method : {"percentile", "bca"}, default "percentile"
+        "percentile" takes the middle share `level` of the resampled means. "bca" is
+        Efron's bias-corrected and accelerated interval, which shifts those percentiles
+        to allow for a skewed sample.
+    rng : int or numpy.random.Generator, optional
+        A seed or a generator. The same seed gives the same result.
+
+    Returns
+    -------
+    Estimate
+        Its `mean` is the sample's own, and its `se` is the standard deviation of the
+        resampled means.
+
+    Examples
+    --------
+    >>> from gamecarlo import montecarlo
+    >>> found = montecarlo.bootstrap([0, 1] * 50, rng=1)
+    >>> found.mean, round(found.low, 1), round(found.high, 1)
+    (0.5, 0.4, 0.6)
     """
     if method not in ("percentile", "bca"):
         raise ValueError(f'method must be "percentile" or "bca", not {method!r}.')
@@ -85,6 +146,7 @@ def bootstrap(
 def _interval(
     x: Array, resamples: int, z: float, method: str, rng: Generator
 ) -> tuple[float, float, float]:
+    """Return the standard error and the interval's two ends, for one column."""
     if x.min() == x.max():
         return 0.0, float(x[0]), float(x[0])
     origin = x.min()
@@ -107,5 +169,6 @@ def _bca_scores(x: Array, means: Array, z: float) -> Array:
     d = (x - x.mean()) / scale
     acceleration = (d**3).sum() / (6 * (d**2).sum() ** 1.5)
     shifted = bias + np.array([-z, z])
-    # Past the formula's pole, the interval runs to the most extreme resample.
+    # The formula fails once its denominator reaches 0. Holding that just above 0 makes
+    # the interval run to the most extreme resample.
     return bias + shifted / np.maximum(1 - acceleration * shifted, 1e-12)

@@ -18,13 +18,42 @@ BLOCK = 2**18  # plays made at once: few enough to stay in the processor's cache
 
 
 def sample_payoffs(game: Game, profile: Profile, n: int, *, rng: Seed = None) -> Array:
-    """The payoffs of n independent plays, with shape (n, players).
+    """Play a game many times, and return every player's payoff in every play.
 
-    A tree game may be of any size: only the states that some play reaches are built.
+    Parameters
+    ----------
+    game : NormalFormGame or TreeGame
+        The game. A tree may be of any size, since only the states that some play
+        reaches are built. One play may last up to 10,000 moves.
+    profile : list
+        One strategy for each player.
+    n : int
+        The number of independent plays, from 1 to 100,000,000. The result takes 8 bytes
+        a play for each player.
+    rng : int or numpy.random.Generator, optional
+        A seed or a generator. The same seed gives the same result.
 
-    >>> from gamecarlo import games
-    >>> sample_payoffs(games.matching_pennies(), [[1, 0], [0, 1]], 2, rng=0).tolist()
-    [[-1.0, 1.0], [-1.0, 1.0]]
+    Returns
+    -------
+    ndarray of shape (n, players)
+        A row for each play. Column i holds the payoffs of player i.
+
+    See Also
+    --------
+    estimate : The mean of the payoffs, with a confidence interval.
+
+    Examples
+    --------
+    >>> from gamecarlo import games, montecarlo
+    >>> poker = games.ThresholdPoker()
+    >>> payoffs = montecarlo.sample_payoffs(poker, poker.profile(4, 7), 10_000, rng=1)
+    >>> payoffs.shape
+    (10000, 2)
+
+    The first player's exact expected payoff is 11/30:
+
+    >>> montecarlo.estimate(payoffs[:, 0]).covers(11 / 30)
+    True
     """
     profile, n, rng = strategies(game, profile), whole("n", n), generator(rng)
     payoffs = np.empty((n, game.players))
@@ -45,7 +74,11 @@ def play_matrix(payoffs: Array, profile: Profile, n: int, rng: Generator) -> Arr
 
 
 def play_tree(game: TreeGame, profile: Profile, n: int, rng: Generator) -> Array:
-    """Send all n plays down from the root together, dividing them at each fork."""
+    """Play a tree n times, and return the payoffs with shape (n, players).
+
+    All the plays start together at the root. At each state a multinomial draw splits
+    them among the moves, so a state is built once however many plays pass through it.
+    """
     mix = cache(partial(action_probabilities, profile))
     rows, counts = [], []
     stack = [(game.root(), n, 0)]
@@ -56,14 +89,14 @@ def play_tree(game: TreeGame, profile: Profile, n: int, rng: Generator) -> Array
             rows.append(state.payoffs())
             counts.append(plays)
         else:
-            for move, count in _divide(state, player, plays, mix, rng):
+            for move, count in _split_plays(state, player, plays, mix, rng):
                 stack.append((state.child(move), count, depth + 1))
-    # The plays arrive sorted by ending. A shuffle makes the sequence independent.
+    # The plays are grouped by leaf. Shuffled, they are like plays made one at a time.
     order = rng.permutation(np.repeat(np.arange(len(rows)), counts))
     return payoff_rows(rows, game.players).astype(float).take(order, axis=0)
 
 
-def _divide(
+def _split_plays(
     state: State, player: int, plays: int, mix: Callable[..., Array], rng: Generator
 ) -> Iterable[tuple[Any, int]]:
     """The moves made at `state`, each with the number of plays that make it."""
@@ -77,7 +110,7 @@ def _divide(
         outcomes = [state.sample_chance(rng) for _ in range(plays)]
         try:
             return Counter(outcomes).items()
-        except TypeError:  # a shuffled list or array is a fine outcome too
+        except TypeError:  # an outcome such as a shuffled list cannot be hashed
             return [(outcome, 1) for outcome in outcomes]
     counts = rng.multinomial(plays, p.astype(float)).tolist()
     return [(move, count) for move, count in zip(moves, counts, strict=True) if count]

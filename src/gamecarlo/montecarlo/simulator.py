@@ -1,4 +1,4 @@
-"""A play as a function of its random numbers, so that we can choose those numbers."""
+"""A play written as a function of its random numbers, so that we can choose them."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -15,11 +15,32 @@ from gamecarlo.games.profiles import Game, Profile, strategies
 
 @dataclass(frozen=True, repr=False)
 class Simulator:
-    """Turns each row of `draws` uniform numbers into the payoff of one play.
+    """The payoff of a play, as a function of the random numbers that decide it.
 
-    >>> die = Simulator(lambda u: np.ceil(6 * u[:, 0]), draws=1)
+    A simulator draws nothing itself. It is given numbers from 0 to 1, and returns the
+    payoffs that they lead to. Independent uniform numbers give ordinary Monte Carlo.
+    Methods of variance reduction, such as `antithetic` and `stratified`, choose the
+    numbers with more care. For a game, make a simulator with `Simulator.from_game`.
+
+    Parameters
+    ----------
+    function : callable
+        A function that takes an array of shape (n, draws), with a row of numbers for
+        each of n plays, and returns the n payoffs. It should use no other randomness.
+    draws : int
+        How many random numbers one play needs, 1 or more.
+
+    Examples
+    --------
+    A die needs one number for each roll:
+
+    >>> import numpy as np
+    >>> from gamecarlo import montecarlo
+    >>> die = montecarlo.Simulator(lambda u: np.ceil(6 * u[:, 0]), draws=1)
     >>> die([[0.1], [0.9]]).tolist()
     [1.0, 6.0]
+    >>> montecarlo.estimate(die(die.uniforms(10_000, rng=1))).covers(3.5)
+    True
     """
 
     function: Callable[[Array], Any]
@@ -35,17 +56,44 @@ class Simulator:
 
     @classmethod
     def from_game(cls, game: Game, profile: Profile, player: int = 0) -> Self:
-        """The simulator of one player's payoff.
+        """Make the simulator of one player's payoff in a game.
 
-        Column i decides player i's action in a normal-form game, and the move at
-        depth i in a tree game, which must be small enough to list. Low numbers pick
-        early actions and outcomes; high numbers pick late ones.
+        In a normal-form game, column i of the random numbers decides player i's action.
+        In a tree game it decides the move at depth i, whether a player or chance makes
+        it. Low numbers pick the moves that are listed first, and high numbers those
+        that are listed last.
+
+        Parameters
+        ----------
+        game : NormalFormGame or TreeGame
+            The game. A tree must list its chances, and have at most 500,000 nodes.
+        profile : list
+            One strategy for each player.
+        player : int, default 0
+            The player whose payoff is wanted, counting from 0.
+
+        Returns
+        -------
+        Simulator
+            Its `draws` is the number of players for a normal-form game, and the number
+            of moves in the longest play for a tree.
+
+        Examples
+        --------
+        In Matching Pennies, a number below 0.5 picks Heads, and the row player wins if
+        the coins match:
+
+        >>> from gamecarlo import games, montecarlo
+        >>> profile = [[0.5, 0.5], [0.5, 0.5]]
+        >>> play = montecarlo.Simulator.from_game(games.matching_pennies(), profile)
+        >>> play([[0.2, 0.3], [0.2, 0.8]]).tolist()
+        [1.0, -1.0]
         """
         profile = strategies(game, profile)
         player = whole("player", player, 0, game.players - 1)
         if isinstance(game, NormalFormGame):
-            edges = [_edges(strategy) for strategy in profile]
-            return cls(partial(_look_up, game.payoffs[player], edges), game.players)
+            sums = [_cumulative(strategy) for strategy in profile]
+            return cls(partial(_look_up, game.payoffs[player], sums), game.players)
         tree = compile_tree(game)
         payoffs = np.zeros(len(tree.player))
         payoffs[tree.leaves] = tree.payoffs[:, player]
@@ -53,14 +101,39 @@ class Simulator:
         upper = np.ones(len(moves))
         for node in np.flatnonzero(tree.player != TERMINAL):
             children = slice(*tree.first_child[node : node + 2])
-            upper[children] = _edges(moves[children])
+            upper[children] = _cumulative(moves[children])
         return cls(partial(_walk, tree, upper, payoffs), max(1, len(tree.levels) - 2))
 
     def uniforms(self, n: int, *, rng: Seed = None) -> Array:
-        """Independent uniform numbers for n plays, with shape (n, draws)."""
+        """Draw independent uniform random numbers for n plays.
+
+        Parameters
+        ----------
+        n : int
+            The number of plays, from 1 to 100,000,000.
+        rng : int or numpy.random.Generator, optional
+            A seed or a generator. The same seed gives the same result.
+
+        Returns
+        -------
+        ndarray of shape (n, draws)
+            Numbers from 0 to 1, ready to pass to the simulator.
+        """
         return generator(rng).random((whole("n", n), self.draws))
 
     def __call__(self, u: Any) -> Array:
+        """Find the payoffs of the plays that some random numbers decide.
+
+        Parameters
+        ----------
+        u : array_like of shape (n, draws)
+            A row of numbers from 0 to 1 for each play.
+
+        Returns
+        -------
+        ndarray of shape (n,)
+            The payoff of each play.
+        """
         u = floats("u", u)
         if u.shape[1:] != (self.draws,) or not u.size or u.min() < 0 or u.max() > 1:
             raise ValueError(
@@ -79,20 +152,29 @@ class Simulator:
         return f"<Simulator: {self.draws} uniform numbers a play>"
 
 
-def _edges(p: Array) -> Array:
-    """Where each move's slice of [0, 1] ends. The last possible move takes u = 1."""
-    edges = p.cumsum().astype(float)
-    edges[np.flatnonzero(p)[-1] :] = np.inf
-    return edges
+def _cumulative(p: Array) -> Array:
+    """Sum up probabilities, so that u picks the first move whose sum exceeds u.
+
+    The sum is made infinite from the last move of positive probability on, so that
+    neither rounding nor u = 1 can pick a move beyond it.
+    """
+    cumulative = p.cumsum().astype(float)
+    cumulative[np.flatnonzero(p)[-1] :] = np.inf
+    return cumulative
 
 
-def _look_up(payoffs: Array, edges: list[Array], u: Array) -> Array:
-    actions = [e.searchsorted(u[:, i], side="right") for i, e in enumerate(edges)]
+def _look_up(payoffs: Array, cumulative: list[Array], u: Array) -> Array:
+    """Play a table: column i of u, of shape (n, players), picks player i's action."""
+    actions = [c.searchsorted(u[:, i], side="right") for i, c in enumerate(cumulative)]
     return payoffs[*actions]
 
 
 def _walk(tree: Tree, upper: Array, payoffs: Array, u: Array) -> Array:
-    """Move every play one level down at a time, by bisection among the children."""
+    """Play a tree: move all n plays down it together, one depth for each column of u.
+
+    `upper` and `payoffs` have shape (nodes,). `upper` is each node's cumulative
+    probability among its siblings, and a binary search in it finds the child to take.
+    """
     node = np.zeros(len(u), dtype=np.intp)
     for column in u.T:
         going = tree.player[node] != TERMINAL

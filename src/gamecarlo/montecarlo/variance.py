@@ -1,4 +1,8 @@
-"""Variance reduction. Each method's `n` counts every play that it makes."""
+"""Variance reduction: narrower intervals from the same number of plays.
+
+Each method's `n` counts every play that it makes, so methods with equal `n` can be
+compared fairly.
+"""
 
 from dataclasses import replace
 from typing import Any
@@ -26,7 +30,34 @@ from gamecarlo.montecarlo.simulator import Simulator
 def antithetic(
     play: Simulator, n: int, level: float = 0.95, *, rng: Seed = None
 ) -> Estimate:
-    """Pair each play with its mirror image."""
+    """Estimate a mean by pairing each play with its mirror image.
+
+    The mirror image replaces every random number u by 1 - u. This helps if the two
+    payoffs of a pair are negatively correlated, and hurts if they are positively so.
+
+    Parameters
+    ----------
+    play : Simulator
+        The payoff whose mean is wanted.
+    n : int
+        The number of plays in all. It must be even, and at most 100,000,000.
+    level : float, default 0.95
+        The confidence level of the interval, strictly between 0 and 1.
+    rng : int or numpy.random.Generator, optional
+        A seed or a generator. The same seed gives the same result.
+
+    Returns
+    -------
+    Estimate
+        The mean, with an interval worked out from the n/2 means of pairs.
+
+    Examples
+    --------
+    >>> from gamecarlo import montecarlo
+    >>> square = montecarlo.Simulator(lambda u: u[:, 0] ** 2, draws=1)  # mean 1/3
+    >>> montecarlo.antithetic(square, 1_000, rng=1)
+    0.3322 (se 0.0033, n = 1,000), 95% interval 0.3257 to 0.3386
+    """
     pairs = _share(n, 2, play)
     u = play.uniforms(pairs, rng=rng)
     pair_means = (play(u) + play(1 - u)) / 2
@@ -36,7 +67,37 @@ def antithetic(
 def control_variate(
     samples: Any, control: Any, control_mean: Number, level: float = 0.95
 ) -> Estimate:
-    """Subtract the luck that shows in a control whose mean is known."""
+    """Estimate a mean, after subtracting the luck that shows in a control.
+
+    A control is a quantity, seen in each play, whose exact mean is known. The more it
+    is correlated with the samples, the narrower the interval. A wrong `control_mean`
+    biases the estimate, however many samples there are.
+
+    Parameters
+    ----------
+    samples : array_like of shape (n,)
+        The payoffs of at least 3 independent plays.
+    control : array_like of shape (n,)
+        The control's value in each of the same plays. A constant one has no effect.
+    control_mean : number
+        The control's exact mean.
+    level : float, default 0.95
+        The confidence level of the interval, strictly between 0 and 1.
+
+    Returns
+    -------
+    Estimate
+        The height at `control_mean` of the least-squares line of samples on control.
+
+    Examples
+    --------
+    >>> from gamecarlo import games, montecarlo
+    >>> poker = games.ThresholdPoker()
+    >>> card1, card2 = poker.deal(1_000, rng=1)
+    >>> payoffs = poker.payoff(card1, card2, 4, 7)  # mean 11/30
+    >>> montecarlo.control_variate(payoffs, card1 > card2, 0.5)
+    0.391 (se 0.017, n = 1,000), 95% interval 0.358 to 0.424
+    """
     x, luck = _paired(samples, control, control_mean)
     slope = np.cov(x, luck)[0, 1] / luck.var(ddof=1) if luck.any() else 0
     adjusted = estimate(x - slope * luck, level)
@@ -47,7 +108,36 @@ def control_variate(
 def stratified(
     play: Simulator, n: int, strata: int, level: float = 0.95, *, rng: Seed = None
 ) -> Estimate:
-    """Give equal slices of the first uniform number equal shares of the plays."""
+    """Estimate a mean by spreading the plays evenly over the first random number.
+
+    The range from 0 to 1 is cut into equal slices, the strata, and each gets an equal
+    share of the plays. This removes the variance between the strata's means.
+
+    Parameters
+    ----------
+    play : Simulator
+        The payoff whose mean is wanted.
+    n : int
+        The number of plays in all: a multiple of `strata`, and at most 100,000,000.
+    strata : int
+        The number of slices. With only one play in each, the interval is infinite.
+    level : float, default 0.95
+        The confidence level of the interval, strictly between 0 and 1.
+    rng : int or numpy.random.Generator, optional
+        A seed or a generator. The same seed gives the same result.
+
+    Returns
+    -------
+    Estimate
+        The mean, with an interval worked out from the variance within each stratum.
+
+    Examples
+    --------
+    >>> from gamecarlo import montecarlo
+    >>> square = montecarlo.Simulator(lambda u: u[:, 0] ** 2, draws=1)  # mean 1/3
+    >>> montecarlo.stratified(square, 1_000, strata=10, rng=1)
+    0.3330 (se 0.0011, n = 1,000), 95% interval 0.3309 to 0.3351
+    """
     strata = whole("strata", strata)
     each = _share(n, strata, play)
     u = play.uniforms(n, rng=rng)
@@ -60,9 +150,36 @@ def stratified(
 def importance(
     play: Simulator, n: int, proposal: Any, level: float = 0.95, *, rng: Seed = None
 ) -> Estimate:
-    """Draw equal slices of the first uniform number with unequal probabilities.
+    """Estimate a mean by importance sampling of the first random number.
 
-    A slice may have probability 0 only if all of its plays pay 0.
+    The range from 0 to 1 is cut into equal slices, which are drawn with probabilities
+    of your choice. Multiplying each payoff by its likelihood ratio undoes the bias.
+
+    Parameters
+    ----------
+    play : Simulator
+        The payoff whose mean is wanted.
+    n : int
+        The number of plays, from 1 to 100,000,000.
+    proposal : array_like of shape (slices,)
+        The probability of each slice. Favour those whose payoffs are far from 0. A
+        slice may have probability 0 only if all its plays pay 0, which is not checked.
+    level : float, default 0.95
+        The confidence level of the interval, strictly between 0 and 1.
+    rng : int or numpy.random.Generator, optional
+        A seed or a generator. The same seed gives the same result.
+
+    Returns
+    -------
+    Estimate
+        The mean of the weighted payoffs, with its interval.
+
+    Examples
+    --------
+    >>> from gamecarlo import montecarlo
+    >>> square = montecarlo.Simulator(lambda u: u[:, 0] ** 2, draws=1)  # mean 1/3
+    >>> montecarlo.importance(square, 1_000, [0.05, 0.15, 0.3, 0.5], rng=1)
+    0.3352 (se 0.0032, n = 1,000), 95% interval 0.3290 to 0.3414
     """
     q, rng = probabilities("proposal", proposal).astype(float), generator(rng)
     u = _simulator(play).uniforms(n, rng=rng)
@@ -80,7 +197,34 @@ def common_random_numbers(
     *,
     rng: Seed = None,
 ) -> Estimate:
-    """Estimate the first mean minus the second, giving both the same luck."""
+    """Estimate the difference of two means, giving both the same random numbers.
+
+    Luck that affects both payoffs alike then cancels in their difference.
+
+    Parameters
+    ----------
+    first, second : Simulator
+        The two payoffs. If one needs fewer random numbers, it gets the first columns.
+    n : int
+        The number of plays, half for each. It must be even, and at most 100,000,000.
+    level : float, default 0.95
+        The confidence level of the interval, strictly between 0 and 1.
+    rng : int or numpy.random.Generator, optional
+        A seed or a generator. The same seed gives the same result.
+
+    Returns
+    -------
+    Estimate
+        The mean of `first` minus the mean of `second`, with its interval.
+
+    Examples
+    --------
+    >>> from gamecarlo import montecarlo
+    >>> square = montecarlo.Simulator(lambda u: u[:, 0] ** 2, draws=1)  # mean 1/3
+    >>> cube = montecarlo.Simulator(lambda u: u[:, 0] ** 3, draws=1)  # mean 1/4
+    >>> montecarlo.common_random_numbers(square, cube, 1_000, rng=1)
+    0.0824 (se 0.0023, n = 1,000), 95% interval 0.0780 to 0.0869
+    """
     pairs = _share(n, 2, first, second)
     u = generator(rng).random((pairs, max(first.draws, second.draws)))
     differences = first(u[:, : first.draws]) - second(u[:, : second.draws])
@@ -97,7 +241,7 @@ def _simulator(play: Any) -> Simulator:
 
 
 def _share(n: int, parts: int, *plays: Simulator) -> int:
-    """The plays in each of `parts` equal shares, once the arguments are checked."""
+    """Check the simulators, and return n / parts, which must be a whole number."""
     for play in plays:
         _simulator(play)
     share, left_over = divmod(whole("n", n), parts)
@@ -109,6 +253,7 @@ def _share(n: int, parts: int, *plays: Simulator) -> int:
 
 
 def _paired(samples: Any, control: Any, control_mean: Number) -> tuple[Any, Any]:
+    """Return the samples, and the luck: the control minus its mean, rescaled."""
     x, c = one_column(samples), one_column(control, "control")
     if len(x) != len(c):
         raise ValueError(
@@ -120,11 +265,16 @@ def _paired(samples: Any, control: Any, control_mean: Number) -> tuple[Any, Any]
     luck = c - float(number("control_mean", control_mean))
     if np.ptp(luck) <= 1e-14 * max(np.abs(c).max(), np.abs(luck).max()):
         return x, np.zeros(len(x))  # a control that varies only by rounding is no use
-    return x, luck / np.ptp(luck)  # its units do not matter, and these cannot underflow
+    # The control's units do not matter, and with a range of 1 no square can underflow.
+    return x, luck / np.ptp(luck)
 
 
 def _cost_of_fitting(luck: Array) -> float:
-    """The factor, near 1, that turns a mean's standard error into an intercept's."""
+    """The factor, near 1, by which fitting the slope raises the standard error.
+
+    The estimate is the intercept of a regression line, and this factor turns the
+    standard error of a plain mean into that of an intercept.
+    """
     if not luck.any():
         return 1
     n = len(luck)
