@@ -12,7 +12,7 @@ def rounded(profiles):
     return sorted(tuple(np.hstack(p).astype(float).round(8) + 0) for p in profiles)
 
 
-def corners(payoffs):
+def vertices(payoffs):
     """The vertices of {(x, v): x is a strategy, x @ payoffs <= v}, by brute force."""
     m, n = payoffs.shape
     walls = np.block([[-np.eye(m), np.zeros((m, 1))], [payoffs.T, -np.ones((n, 1))]])
@@ -30,7 +30,7 @@ def corners(payoffs):
 def test_degenerate_games_against_brute_force(seed):
     rng = np.random.default_rng(seed)
     a, b = rng.integers(0, 3, (2, *rng.integers(1, 6, 2)))
-    rows, columns = corners(b), corners(a.T)
+    rows, columns = vertices(b), vertices(a.T)
     expected = [
         (x, y)
         for x in rows

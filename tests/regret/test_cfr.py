@@ -93,10 +93,10 @@ def test_a_sampled_update_is_the_full_one_on_average(external):
     start, nodes, changes, totals = flat(before.regrets), sampling.nodes(form), [], []
     for _ in range(6_000):
         regrets, total = start.copy(), np.zeros(len(start))
-        sampling.sampled(nodes, regrets, total, external, 0.6, rng, 0, 1)
+        sampling.sampled_iterations(nodes, regrets, total, external, 0.6, rng, 0, 1)
         changes.append(regrets - start)
         totals.append(total)
-    first = form.sequences(slice(*form.owned[:2]))  # the second player moves later
+    first = form.sequences(slice(*form.first_set[:2]))  # the second player moves later
     error = np.mean(changes, axis=0) - (flat(after.regrets) - start)
     assert (abs(error) <= 5 * np.std(changes, axis=0) / 6_000**0.5 + 1e-12)[first].all()
     # Each card is dealt a third of the time, and a random opponent bets half the time.

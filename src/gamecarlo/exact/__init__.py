@@ -1,7 +1,8 @@
-"""Ground truth, against which every estimate is checked.
+"""Exact answers, against which estimates and learners can be checked.
 
 Payoffs come back as Fractions when the game and the profile hold only integers and
-Fractions. The solvers return floats unless asked for `fractions=True`.
+Fractions, and otherwise as floats. The two solvers, `solve_zero_sum` and `equilibria`,
+return floats unless they are given `fractions=True`.
 """
 
 from typing import TYPE_CHECKING

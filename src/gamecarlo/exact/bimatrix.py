@@ -1,9 +1,13 @@
-"""Every extreme equilibrium of a two-player game, by enumerating vertices.
+"""Every extreme equilibrium of a two-player game, by vertex enumeration.
 
-Label a strategy with its owner's unused actions and with the opponent's best responses
-to it. Two strategies form an equilibrium when their labels cover every action of both
-players. The extreme equilibria are such pairs of vertices of the two polytopes
-{x >= 0 : B'x <= 1} and {y >= 0 : A y <= 1}, scaled to sum to one.
+Let A and B be the two payoff matrices, made positive. Up to scale, the row player's
+strategies are the points of the polytope {x >= 0 : B'x <= 1}, and the column player's
+are those of {y >= 0 : A y <= 1}. These are the best-response polytopes.
+
+Label a strategy with its owner's unused actions, and with the opponent's best responses
+to it. Two strategies form an equilibrium when their labels together cover every action
+of both players, because each action is then either unused or a best response. The
+extreme equilibria are the pairs of vertices that do so, scaled to sum to one.
 """
 
 from collections.abc import Iterator
@@ -21,15 +25,47 @@ from gamecarlo.games.profiles import require_two_players
 def equilibria(
     game: NormalFormGame, *, fractions: bool = False
 ) -> list[tuple[Array, Array]]:
-    """The extreme Nash equilibria of a two-player game, pure ones first.
+    """Find all the extreme Nash equilibria of a two-player game.
 
-    A degenerate game can have whole segments or faces of equilibria, and the list
-    holds their corners. The work grows exponentially: the limit is 28 actions in
-    all (14 x 14 can take a minute), or a thin game up to 1 x 200, 2 x 200 or 3 x 50.
+    Most games have finitely many equilibria, and the list then holds them all. A
+    degenerate game, in which some mix of k actions has more than k best responses, can
+    have whole segments or faces of equilibria. The list then holds their corners, which
+    are called the extreme equilibria.
 
-    >>> from gamecarlo import games
-    >>> equilibria(games.battle_of_the_sexes())[-1]
-    (array([0.6, 0.4]), array([0.4, 0.6]))
+    Parameters
+    ----------
+    game : NormalFormGame
+        A game for two players, with at most 28 actions in all, or else no larger than
+        1 x 200, 2 x 200 or 3 x 50 either way round. The time grows exponentially with
+        the size, and 14 x 14 can take a minute.
+    fractions : bool, default False
+        Whether to give the probabilities as exact Fractions instead of floats.
+
+    Returns
+    -------
+    list of tuples of two ndarrays
+        Each equilibrium as a profile: the row player's probabilities, and the column
+        player's. Those that use the fewest actions come first, so pure ones lead.
+
+    See Also
+    --------
+    solve_zero_sum : One equilibrium of a zero-sum game, which may be far larger.
+
+    Notes
+    -----
+    The method lists the vertices of the players' best-response polytopes. It works in
+    integers with no rounding, so it is reliable on degenerate games. Float payoffs that
+    differ only by rounding from simple fractions of their range are read as those
+    fractions, so that rescaling a game keeps its ties.
+
+    Examples
+    --------
+    >>> from gamecarlo import exact, games
+    >>> for row, column in exact.equilibria(games.battle_of_the_sexes()):
+    ...     print(row.tolist(), column.tolist())
+    [1.0, 0.0] [1.0, 0.0]
+    [0.0, 1.0] [0.0, 1.0]
+    [0.6, 0.4] [0.4, 0.6]
     """
     _require_small_bimatrix(game)
     a, b = map(positive_integers, game.exact_payoffs)
@@ -43,7 +79,8 @@ def equilibria(
     m, n = game.shape
     found = []
     for x, labels in _vertices(b.T).items():
-        # Rows come first among x's variables, and after the columns among y's.
+        # A partner must carry every label that x lacks. The labels of x number the rows
+        # and then the columns, and those of y the reverse, hence the shift by n.
         needed = [carry[(i + n) % (m + n)] for i in range(m + n) if i not in labels]
         partners = set.intersection(*sorted(needed, key=len))
         found += [(normalised(x), normalised(candidates[i][0])) for i in partners]
@@ -57,22 +94,26 @@ def is_degenerate(game: NormalFormGame) -> bool:
     """Whether some mix of k actions has more than k best responses."""
     _require_small_bimatrix(game)
     a, b = map(positive_integers, game.exact_payoffs)
-    return any(map(_has_crowded_vertex, (a, b.T)))
+    return any(map(_has_degenerate_vertex, (a, b.T)))
 
 
-def _has_crowded_vertex(matrix: Array) -> bool:
+def _has_degenerate_vertex(matrix: Array) -> bool:
     """Whether more constraints meet at some vertex than there are dimensions."""
     if len(matrix) == 2:  # only a single column can have too many best rows
         return bool((matrix[0] == matrix[1]).any())
-    vertices = _tour(Tableau.origin(matrix))
+    vertices = _all_tableaux(Tableau.origin(matrix))
     return any(vertex.values().count(0) > matrix.shape[1] for vertex in vertices)
 
 
 def _vertices(matrix: Array) -> dict[tuple[int, ...], list[int]]:
-    """Each vertex but the origin, as weights, with the variables that are 0 there."""
+    """List the vertices of {z >= 0 : matrix @ z <= 1}, apart from the origin.
+
+    Each key is a vertex, scaled to whole numbers with no common factor. Its value is
+    its labels: the numbers of the tableau's variables that are 0 there.
+    """
     n = matrix.shape[1]
     vertices = {}
-    for tableau in progress(_tour(Tableau.origin(matrix)), "Listing vertices"):
+    for tableau in progress(_all_tableaux(Tableau.origin(matrix)), "Listing vertices"):
         values = tableau.values()
         if factor := gcd(*values[:n]):
             zeros = [i for i, value in enumerate(values) if value == 0]
@@ -80,8 +121,8 @@ def _vertices(matrix: Array) -> dict[tuple[int, ...], list[int]]:
     return vertices
 
 
-def _tour(start: Tableau) -> Iterator[Tableau]:
-    """Every tableau that pivoting can reach."""
+def _all_tableaux(start: Tableau) -> Iterator[Tableau]:
+    """Yield every tableau that pivoting can reach, by a depth-first search."""
     variables = set(range(len(start.values())))
     stack, seen = [start], {frozenset(start.basis)}
     while stack:

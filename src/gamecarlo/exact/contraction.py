@@ -1,4 +1,8 @@
-"""What each action of a table earns against mixes. Nothing here checks its input."""
+"""Expected payoffs of actions in a normal-form game, for one profile or many at once.
+
+A *mix* is a mixed strategy. These functions are used in inner loops, so they do not
+check their input.
+"""
 
 from collections.abc import Sequence
 
@@ -6,7 +10,7 @@ import numpy as np
 
 from gamecarlo._checks import Array
 
-BLOCK = 2**22  # numbers in the work on many profiles at once
+BLOCK = 2**22  # the most numbers to hold at once, roughly, when there are many profiles
 
 
 def values_of(table: Array, mixes: Sequence[Array], player: int) -> Array:
@@ -26,9 +30,10 @@ def values_of(table: Array, mixes: Sequence[Array], player: int) -> Array:
 
 
 def gains_by_row(payoffs: Array, mixes: Sequence[Array]) -> Array:
-    """What a best response would gain, with shape (profiles, players).
+    """Find what each player would gain by a best response, in each of many profiles.
 
-    Each mix has shape (profiles, actions).
+    `payoffs` has shape (players, *actions), and each player's mix has shape
+    (profiles, actions). The result has shape (profiles, players).
     """
     gains = np.empty((len(mixes[0]), len(payoffs)))
     for i, table in enumerate(payoffs):

@@ -1,4 +1,4 @@
-"""Follow an iterative solver through a tree, and grade it as it goes."""
+"""Run an iterative solver on a tree, and record its exploitability and its time."""
 
 import time
 from collections.abc import Callable
@@ -9,21 +9,48 @@ import numpy as np
 
 from gamecarlo._checks import Array, checkpoints, whole
 from gamecarlo._progress import progress
-from gamecarlo.exact.trees import mean_gain
+from gamecarlo.exact.trees import flat_exploitability
 from gamecarlo.games.sequences import Sequences
 
 MAX_ITERATIONS = 10**9
-WORK = 2**24  # steps in one call of a kernel, which cannot be interrupted
+STEPS_PER_CALL = 2**24  # a compiled kernel cannot be interrupted, so keep calls short
 
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Run:
-    """What a solver found, and how good its answer was at chosen iterations."""
+    """The answer of an iterative solver on a tree, with a record of its progress.
 
-    profile: tuple[Any, ...]  # the average strategies at the end: the answer
-    iterations: Array  # those recorded, ending with the last
-    exploitability: Array  # of the average strategies, at each
-    seconds: Array  # spent solving up to each, without set-up or grading
+    `regret.cfr` and `regret.sampled_cfr` return one, as does `learning.fictitious_play`
+    on a tree. The recorded iterations are those in the solver's `at`, and the last.
+
+    Attributes
+    ----------
+    profile : tuple
+        The solver's answer, which is each player's average strategy at the end. A
+        strategy maps each information set to a dict from action to probability. From
+        `regret.incan_gold_cfr` it is a policy instead.
+    iterations : ndarray of shape (records,)
+        The recorded iterations, in rising order.
+    exploitability : ndarray of shape (records,)
+        The exploitability of the average strategies after each of those iterations.
+    seconds : ndarray of shape (records,)
+        The time spent solving, up to each of those iterations. It leaves out setting
+        up, compiling, and measuring the exploitability.
+
+    Examples
+    --------
+    >>> from gamecarlo import games, regret
+    >>> run = regret.cfr(games.kuhn_poker(), 1_000, at=[10, 100])
+    >>> run.iterations.tolist()
+    [10, 100, 1000]
+    >>> run.exploitability.round(3).tolist()
+    [0.069, 0.008, 0.001]
+    """
+
+    profile: tuple[Any, ...]
+    iterations: Array
+    exploitability: Array
+    seconds: Array
 
     def __repr__(self) -> str:
         return (
@@ -33,7 +60,7 @@ class Run:
 
 
 def iterations_to_record(iterations: int, at: Any) -> Array:
-    """The checkpoints: by default, ten in each power of ten."""
+    """Check `at`, and add the last iteration. By default, take ten per power of ten."""
     iterations = whole("iterations", iterations, 1, MAX_ITERATIONS)
     return checkpoints(at, iterations, width=200, per_decade=10)
 
@@ -45,13 +72,19 @@ def follow(
     at: Array,
     cost: int,
 ) -> Run:
-    """`advance(done, stop)` runs iterations of `cost` steps, and adds to `totals`.
+    """Run a solver on a sequence form, recording it at the iterations in `at`.
 
-    The average strategy plays each action in proportion to its sequence's total.
+    `advance(done, stop)` must run the iterations from `done + 1` to `stop`, and add to
+    `totals`, of shape (sequences,), in place. The average strategy plays each action in
+    proportion to its sequence's total. `cost` is roughly the number of arithmetic steps
+    in an iteration, which decides how many iterations are run in one call.
     """
-    form = replace(form, stakes=form.stakes.astype(float))
+    form = replace(form, weighted_payoffs=form.weighted_payoffs.astype(float))
     grades, seconds = timed(
-        advance, lambda: mean_gain(form, form.normalised(totals)), at, WORK // cost
+        advance,
+        lambda: flat_exploitability(form, form.normalised(totals)),
+        at,
+        STEPS_PER_CALL // cost,
     )
     return Run(form.profile(form.normalised(totals)), at, grades, seconds)
 
@@ -62,8 +95,13 @@ def timed(
     at: Array,
     batch: int,
 ) -> tuple[Array, Array]:
-    """The grades and the seconds at `at`, advancing by about `batch` at most."""
-    advance(0, 0)  # compile it before any clock runs
+    """Run a solver, and return `grade()` and the seconds so far at each of `at`.
+
+    `advance(done, stop)` runs the iterations from `done + 1` to `stop`. It is given
+    about `batch` of them at a time, so that the progress bar moves and the user can
+    interrupt. Only the time spent in `advance` is counted.
+    """
+    advance(0, 0)  # run no iterations, so that compiling is not timed
     batch = max(1, batch)
     stops = np.union1d(at, np.arange(batch, at[-1], max(batch, at[-1] // 10**6)))
     done, clock, seconds = 0, 0.0, []

@@ -11,13 +11,34 @@ MAX_MOVES = 250
 
 
 def minimax(state: State) -> dict[Any, Number]:
-    """What each action is worth to the mover, if everyone sees all and plays best.
+    """Find the value of each action at a state, by backward induction.
+
+    Every player is taken to see the whole state, and to choose the action that is best
+    for themselves. Chance moves are averaged over. So in a game with hidden cards, the
+    values are those of playing with all the cards face up.
 
     A player with equally good actions takes the first. In a two-player constant-sum
-    game that makes no difference.
+    game that makes no difference to the values, but in other games it can.
 
-    >>> from gamecarlo.games import tic_tac_toe
-    >>> minimax(tic_tac_toe().root().child(0))
+    Parameters
+    ----------
+    state : State
+        A state at which a player is to move. The game must list its `chances`, and its
+        states must be hashable. Equal states are solved only once. There may be up to
+        500,000 different states below this one, and up to 250 more moves in a play.
+
+    Returns
+    -------
+    dict
+        For each action, the expected payoff of the player to move, if they take that
+        action and everyone plays best afterwards.
+
+    Examples
+    --------
+    After X takes a corner in tic-tac-toe, O can draw only by taking the centre, cell 4:
+
+    >>> from gamecarlo import exact, games
+    >>> exact.minimax(games.tic_tac_toe().root().child(0))
     {1: 0, 2: 0, 3: 0, 4: 0.5, 5: 0, 6: 0, 7: 0, 8: 0}
     """
     require_decision(state)

@@ -1,4 +1,4 @@
-"""What one player can get against the others."""
+"""Best responses, exploitability and maximin: what a player can get against others."""
 
 from dataclasses import dataclass
 from typing import Any
@@ -7,7 +7,7 @@ import numpy as np
 
 from gamecarlo._checks import Array, Number, alike, plain, whole
 from gamecarlo.exact.contraction import values_of
-from gamecarlo.exact.trees import best_values, leaf_values, mean_gain
+from gamecarlo.exact.trees import best_values, flat_exploitability, leaf_values
 from gamecarlo.games import NormalFormGame, TreeGame
 from gamecarlo.games.profiles import Game, Profile, require_normal_form, strategies
 from gamecarlo.games.sequences import sequence_form
@@ -15,7 +15,24 @@ from gamecarlo.games.sequences import sequence_form
 
 @dataclass(frozen=True, repr=False)
 class Maximin:
-    """The most that one action can guarantee, and the indices of those that do."""
+    """The most that a player can guarantee with one action, as `maximin` returns it.
+
+    Attributes
+    ----------
+    value : Fraction or float
+        The payoff that the player can guarantee, whatever the others do.
+    actions : tuple of int
+        Every action that guarantees it, counting from 0.
+    names : tuple of str
+        The names of those actions.
+
+    Examples
+    --------
+    >>> from gamecarlo import exact, games
+    >>> safest = exact.maximin(games.chicken())
+    >>> safest.value, safest.actions, safest.names
+    (Fraction(-1, 1), (0,), ('Swerve',))
+    """
 
     value: Number
     actions: tuple[int, ...]
@@ -26,11 +43,31 @@ class Maximin:
 
 
 def action_values(game: NormalFormGame, profile: Profile, player: int = 0) -> Array:
-    """The expected payoff of each of `player`'s actions, if the others keep theirs.
+    """Find what each of a player's actions earns against the others' strategies.
 
-    >>> from gamecarlo import games
-    >>> action_values(games.stag_hunt(), [[1, 0], [0.5, 0.5]])
-    array([2., 3.])
+    Parameters
+    ----------
+    game : NormalFormGame
+        A game for any number of players.
+    profile : list of array_like
+        Each player's action probabilities. The player's own must be valid, but do not
+        affect the result.
+    player : int, default 0
+        The player's number, counting from 0.
+
+    Returns
+    -------
+    ndarray of shape (actions,)
+        The expected payoff of each action. These are ints or Fractions if the game and
+        the profile hold only those, and otherwise floats.
+
+    Examples
+    --------
+    If the other hunter goes for the stag half the time, the hare pays more:
+
+    >>> from gamecarlo import exact, games
+    >>> exact.action_values(games.stag_hunt(), [[1, 0], [0.5, 0.5]]).tolist()
+    [2.0, 3.0]
     """
     player = _player(game, player)
     table, *mixes = alike(game.exact_payoffs[player], *strategies(game, profile))
@@ -40,10 +77,36 @@ def action_values(game: NormalFormGame, profile: Profile, player: int = 0) -> Ar
 def best_responses(
     game: NormalFormGame, profile: Profile, player: int = 0
 ) -> tuple[int, ...]:
-    """The indices of `player`'s best actions. Floats within rounding error tie.
+    """List all of a player's best actions against the others' strategies.
 
-    >>> from gamecarlo import games
-    >>> best_responses(games.stag_hunt(), [[1, 0], [0.75, 0.25]])
+    Expected payoffs in floats count as tied if they differ only by rounding error.
+    Those in ints and Fractions must be equal.
+
+    Parameters
+    ----------
+    game : NormalFormGame
+        A game for any number of players.
+    profile : list of array_like
+        Each player's action probabilities. The player's own must be valid, but do not
+        affect the result.
+    player : int, default 0
+        The player's number, counting from 0.
+
+    Returns
+    -------
+    tuple of int
+        The actions with the highest expected payoff, counting from 0, in rising order.
+
+    See Also
+    --------
+    best_response : One best response as a strategy, in a table or a tree.
+
+    Examples
+    --------
+    If the other hunter goes for the stag three times in four, both actions pay 3:
+
+    >>> from gamecarlo import exact, games
+    >>> exact.best_responses(games.stag_hunt(), [[1, 0], [0.75, 0.25]])
     (0, 1)
     """
     player = _player(game, player)
@@ -51,13 +114,38 @@ def best_responses(
 
 
 def best_response(game: Game, profile: Profile, player: int = 0) -> Any:
-    """A pure strategy that earns `player` the most, if the others keep theirs.
+    """Find a pure strategy that earns a player the most against the others' strategies.
 
-    Among equally good actions it takes the first. A tree must have perfect recall.
+    Among equally good actions it takes the first. In a tree, that includes any
+    information set which the other players never let play reach.
 
-    >>> from gamecarlo import games
-    >>> best_response(games.stag_hunt(), [[1, 0], [0.5, 0.5]])
-    array([0, 1])
+    Parameters
+    ----------
+    game : NormalFormGame or TreeGame
+        The game. A tree must have perfect recall, and at most 500,000 nodes.
+    profile : list
+        One strategy for each player. The player's own must be valid, but is not used.
+    player : int, default 0
+        The player's number, counting from 0.
+
+    Returns
+    -------
+    ndarray of shape (actions,), or dict
+        A strategy that can take the player's place in a profile. For a normal-form game
+        it is a vector with a single 1. For a tree it maps each information set to a
+        dict from action to probability, with a single 1 in each.
+
+    Examples
+    --------
+    >>> from gamecarlo import exact, games
+    >>> exact.best_response(games.stag_hunt(), [[1, 0], [0.5, 0.5]]).tolist()
+    [0, 1]
+
+    Against a random opponent in Kuhn poker, it pays to bluff with the jack:
+
+    >>> kuhn = games.kuhn_poker()
+    >>> exact.best_response(kuhn, exact.uniform_profile(kuhn))[("J",)]
+    {'check': 0, 'bet': 1}
     """
     if not isinstance(game, TreeGame):
         best = best_responses(game, profile, player)[0]
@@ -73,17 +161,39 @@ def best_response(game: Game, profile: Profile, player: int = 0) -> Any:
 
 
 def exploitability(game: Game, profile: Profile) -> Number:
-    """What a player gains by changing to a best response, averaged over the players.
+    """Measure how far a profile is from a Nash equilibrium.
 
-    It is zero exactly at a Nash equilibrium. A tree must have perfect recall.
+    Each player could gain some amount by changing to a best response while the others
+    keep their strategies. The exploitability is the mean of these gains over the
+    players. It is 0 at a Nash equilibrium, and positive at any other profile.
 
-    >>> from gamecarlo import games
-    >>> exploitability(games.matching_pennies(), [[1, 0], [1, 0]])
+    Parameters
+    ----------
+    game : NormalFormGame or TreeGame
+        The game. A tree must have perfect recall, and at most 500,000 nodes.
+    profile : list
+        One strategy for each player.
+
+    Returns
+    -------
+    Fraction or float
+        The mean gain, in the units of the payoffs. It is a Fraction if the game and the
+        profile hold only integers and Fractions.
+
+    Examples
+    --------
+    If both show Heads in Matching Pennies, the row player can gain nothing and the
+    column player can gain 2, so the mean is 1:
+
+    >>> from gamecarlo import exact, games
+    >>> exact.exploitability(games.matching_pennies(), [[1, 0], [1, 0]])
     Fraction(1, 1)
+    >>> exact.exploitability(games.matching_pennies(), [[0.5, 0.5], [0.5, 0.5]])
+    0.0
     """
     if isinstance(game, TreeGame):
         profile, form = strategies(game, profile), sequence_form(game)
-        return mean_gain(form, form.flatten(profile))
+        return flat_exploitability(form, form.flatten(profile))
     require_normal_form(game)
     total = 0
     for player, strategy in enumerate(strategies(game, profile)):
@@ -93,12 +203,27 @@ def exploitability(game: Game, profile: Profile) -> Number:
 
 
 def maximin(game: NormalFormGame, player: int = 0) -> Maximin:
-    """The pure maximin: the action whose worst case is best.
+    """Find the actions whose worst case is best, and the payoff that they guarantee.
 
-    Mixing may guarantee more; `solve_zero_sum` finds how much.
+    This looks only at pure strategies. A mixed strategy may guarantee more, and in a
+    two-player zero-sum game `solve_zero_sum` finds how much.
 
-    >>> from gamecarlo import games
-    >>> maximin(games.stag_hunt())
+    Parameters
+    ----------
+    game : NormalFormGame
+        A game for any number of players.
+    player : int, default 0
+        The player's number, counting from 0.
+
+    Returns
+    -------
+    Maximin
+        The guaranteed payoff, and every action that guarantees it.
+
+    Examples
+    --------
+    >>> from gamecarlo import exact, games
+    >>> exact.maximin(games.stag_hunt())
     maximin 3, by playing Hare
     """
     player = _player(game, player)
@@ -110,8 +235,8 @@ def maximin(game: NormalFormGame, player: int = 0) -> Maximin:
 
 
 def rounding_error(payoffs: Array) -> float:
-    """How far rounding alone may move a sum or a mixture of these float payoffs."""
-    # One huge penalty must not make all the ordinary payoffs look alike.
+    """Estimate how far rounding alone may move a weighted mean of these payoffs."""
+    # The size is capped, or one huge penalty would make all the ordinary payoffs tie.
     size = min(np.abs(payoffs).max(), 1000 * typical_size(payoffs))
     return float(16 * np.finfo(float).eps * size)
 
@@ -122,6 +247,7 @@ def typical_size(values: Array) -> float:
 
 
 def _best(values: Array, payoffs: Array) -> tuple[int, ...]:
+    """The indices of the largest values. Floats within the payoffs' rounding tie."""
     slack = 0 if values.dtype == object else rounding_error(payoffs)
     return tuple(np.flatnonzero(values >= values.max() - slack).tolist())
 

@@ -39,14 +39,22 @@ def positive_integers(payoffs: Array) -> Array:
 
 @dataclass(frozen=True, eq=False)
 class Tableau:
-    """One vertex of the polytope. The variables are z, then a slack per row of M."""
+    """A simplex tableau, which stands for one vertex of {z >= 0 : M z <= 1}.
 
-    rows: Array  # [M, I, 1] above the objective [-1, 0, 0], times the determinant
+    If M has shape (m, n), the variables are the n entries of z, and then a slack
+    variable for each of the m constraints. `rows` has shape (m + 1, n + m + 1): a row
+    for each constraint and one for the objective, sum(z), and a column for each
+    variable and one for the right-hand side. Every entry is stored multiplied by
+    `determinant`, which keeps it a whole number. This is called integer pivoting.
+    """
+
+    rows: Array  # at the origin, [M, I, 1] above the objective row [-1, 0, 0]
     basis: tuple[int, ...]  # the variable that each row solves for
     determinant: int
 
     @classmethod
     def origin(cls, matrix: Array) -> Self:
+        """Make the tableau of the vertex z = 0, where the slacks are the basis."""
         m, n = matrix.shape
         rows = np.zeros((m + 1, n + m + 1), dtype=object)
         rows[:m, :n], rows[:m, n:-1] = matrix, np.eye(m, dtype=object)
@@ -80,7 +88,10 @@ class Tableau:
         return tied[0]
 
     def pivot(self, row: int, entering: int) -> "Tableau":
-        """The neighbouring vertex. The division leaves no remainder."""
+        """Move to the next vertex, where `entering` replaces the variable of `row`.
+
+        The division by the old determinant is always exact.
+        """
         pivot = self.rows[row, entering]
         rows = self.rows * pivot - np.outer(self.rows[:, entering], self.rows[row])
         rows //= self.determinant

@@ -1,4 +1,8 @@
-"""Best responses in a tree, found from the leaves up over one player's sequences."""
+"""Best responses in a tree, found from the leaves up over one player's sequences.
+
+`games.sequences` defines sequences, reaches and flattened profiles. Every array that
+these functions take or return has shape (sequences,).
+"""
 
 import numpy as np
 
@@ -7,21 +11,25 @@ from gamecarlo.games.sequences import Sequences
 
 
 def leaf_values(form: Sequences, reach: Array, player: int) -> Array:
-    """For each of the player's sequences, what the leaves that directly follow it pay.
+    """For each of a player's sequences, sum the payoffs of the leaves that follow it.
 
-    Each leaf is weighted by the chance that the *others*, and chance, play toward it.
+    A leaf counts for the last sequence that the player made before it. Its payoff is
+    weighted by the probability that chance and the other players play toward it.
     """
-    stakes, reach = alike(form.stakes[player], reach)
+    payoffs, reach = alike(form.weighted_payoffs[player], reach)
     for other in range(form.players):
         if other != player:
-            stakes = stakes * reach[form.last[other]]
-    values = np.zeros(len(reach), stakes.dtype)
-    np.add.at(values, form.last[player], stakes)
+            payoffs = payoffs * reach[form.last[other]]
+    values = np.zeros(len(reach), payoffs.dtype)
+    np.add.at(values, form.last[player], payoffs)
     return values
 
 
 def best_values(form: Sequences, values: Array, player: int) -> Array:
-    """The leaf values, with each sequence's best continuation added in."""
+    """Add to each sequence's leaf value the most that the player can earn after it.
+
+    The entry of the player's empty sequence is then the payoff of a best response.
+    """
     values = values.copy()
     for sets in reversed(form.levels[player]):
         span = form.sequences(sets)
@@ -30,8 +38,8 @@ def best_values(form: Sequences, values: Array, player: int) -> Array:
     return values
 
 
-def mean_gain(form: Sequences, moves: Array) -> Number:
-    """The exploitability of a flattened profile."""
+def flat_exploitability(form: Sequences, moves: Array) -> Number:
+    """Find the exploitability of a flattened profile."""
     reach, total = form.reach(moves), 0
     for player in range(form.players):
         values, weights = alike(leaf_values(form, reach, player), reach)

@@ -1,4 +1,9 @@
-"""The rules of games. Nothing here knows how to solve one."""
+"""The rules of games: payoff tables, game trees, and files that hold them.
+
+A game in which the players choose once and at the same time is a `NormalFormGame`. A
+game that unfolds one move at a time is a `TreeGame`. This subpackage only describes
+games. The others solve them.
+"""
 
 from typing import TYPE_CHECKING
 

@@ -1,4 +1,4 @@
-"""A tree game listed once as arrays, for every algorithm that needs the whole tree."""
+"""A whole game tree stored as arrays, for the algorithms that visit every node."""
 
 from collections import deque
 from collections.abc import Callable, Hashable
@@ -30,6 +30,8 @@ class NotEnumerable(ValueError):
 
 
 class InformationSet(NamedTuple):
+    """Whose information set it is, its key in their strategy, and its actions."""
+
     player: int
     key: Hashable
     actions: tuple[Any, ...]
@@ -37,14 +39,19 @@ class InformationSet(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Tree:
-    """Nodes in breadth-first order: the root is 0, and siblings are neighbours."""
+    """Every node of a game, numbered in breadth-first order from the root, node 0.
+
+    In that order the children of a node have consecutive numbers, and so have the nodes
+    at one depth. The children of node i are `range(first_child[i], first_child[i + 1])`
+    and the nodes at depth d are `range(levels[d], levels[d + 1])`.
+    """
 
     player: Array  # (nodes,) a player's number, CHANCE or TERMINAL
     parent: Array  # (nodes,) -1 at the root
-    first_child: Array  # (nodes + 1,) i's children run up to first_child[i + 1]
-    information_set: Array  # (nodes,) index into information_sets, or -1
+    first_child: Array  # (nodes + 1,) the number of each node's first child
+    information_set: Array  # (nodes,) index into information_sets; -1 if no player's
     chance: Array  # (nodes,) probability of the chance move into a node, else 1
-    levels: Array  # (depth + 2,) the nodes at depth d run up to levels[d + 1]
+    levels: Array  # (depth + 2,) the first node at each depth
     leaves: Array  # (leaves,) the terminal nodes
     payoffs: Array  # (leaves, players)
     information_sets: tuple[InformationSet, ...]
@@ -68,11 +75,16 @@ class Tree:
         return self._products(self.chance.copy())
 
     def centred_payoffs(self) -> Array:
-        """Floats around 0. No choice changes, but rounding and noise shrink."""
+        """The payoffs as floats, less each player's median: shape (leaves, players).
+
+        Subtracting a constant changes no best response, and it keeps a large constant
+        in the payoffs from adding rounding error or sampling noise.
+        """
         payoffs = self.payoffs.astype(float)
         return payoffs - np.median(payoffs, axis=0)
 
     def _products(self, reach: Array) -> Array:
+        """Multiply each node's entry by those of all its ancestors, in place."""
         for start, stop in zip(self.levels[1:], self.levels[2:], strict=False):
             reach[start:stop] *= reach[self.parent[start:stop]]
         return reach
@@ -80,11 +92,15 @@ class Tree:
 
 def compile_tree(game: TreeGame) -> Tree:
     """List every node of `game`, or refuse as soon as there are over MAX_NODES."""
-    return remembered(game, _list_nodes)
+    return cached_on_game(game, _list_nodes)
 
 
-def remembered(game: TreeGame, work: Callable[[TreeGame], T]) -> T:
-    """`work(game)`, done only once for a game of ours. A user's own might change."""
+def cached_on_game(game: TreeGame, work: Callable[[TreeGame], T]) -> T:
+    """Return `work(game)`, and keep it on the game to save working it out again.
+
+    Only the package's own games are cached. A user might change the rules of their own
+    game between two calls, which would leave a stored result wrong.
+    """
     if not type(game).__module__.startswith("gamecarlo."):
         return work(game)
     known = vars(game)
@@ -94,8 +110,9 @@ def remembered(game: TreeGame, work: Callable[[TreeGame], T]) -> T:
 
 
 def _list_nodes(game: TreeGame) -> Tree:
+    """Visit every state breadth first, checking each, and build the arrays."""
     rng = Random(0)
-    if sum(_looks_vast(game, rng) for _ in range(20)) >= 2:
+    if sum(_seems_far_too_large(game, rng) for _ in range(20)) >= 2:
         raise _too_large()
     queue = deque([(game.root(), 0)])
     players, depths, sets, payoffs, first_child = [], [], [], [], [1]
@@ -150,12 +167,13 @@ def _too_large() -> NotEnumerable:
     )
 
 
-def _looks_vast(game: TreeGame, rng: Random) -> bool:
-    """Whether a random path suggests a tree 10,000 times as large as the limit.
+def _seems_far_too_large(game: TreeGame, rng: Random) -> bool:
+    """Whether one random play suggests a tree 10,000 times as large as the limit.
 
-    The product of the numbers of moves along it is an unbiased estimate of the number
-    of leaves. So by Markov's inequality, two paths in twenty say so for at most one in
-    500,000 of the trees that are within the limit.
+    This is Knuth's estimate: the product of the numbers of moves along a random path is
+    an unbiased estimate of the number of leaves. By Markov's inequality, a tree within
+    the limit gives True with probability at most 1/10,000. The caller refuses a game
+    if two plays in twenty give True, which is wrong for at most 1 such tree in 500,000.
     """
     state, depth, leaves = game.root(), 0, 1
     while (player := mover(state, game.players, depth)) != TERMINAL:

@@ -14,12 +14,46 @@ MAX_CELLS = 20_000  # of the normal form
 
 
 class CongestionGame:
-    """Each player picks a route, and loses the time that its roads take.
+    """A game in which each player picks a route, and busy roads are slow.
 
-    `routes` maps each route's name to its roads. `times` maps each road to a number,
-    or to a function of how many players use it, the driver included.
+    A route is a list of roads, and the time that a road takes depends on how many
+    players use it. A player's payoff is minus the total time of their route. No payoff
+    table is stored, so there can be thousands of players. Play the game with
+    `learning.joint_strategy_play`, or if it is small, convert it with `normal_form`.
 
-    >>> game = CongestionGame(3, {"A": ["a"], "B": ["b"]}, {"a": lambda n: n, "b": 2.5})
+    Parameters
+    ----------
+    players : int
+        The number of players, from 1 to 10,000.
+    routes : dict of str to list of str
+        The roads of each route, for 1 to 1,000 routes. A route may use a road only
+        once. A player's action is the position of a route in this dict, from 0.
+    times : dict of str to number or callable
+        The time of each road, for 1 to 1,000 roads. It is a fixed number, or a function
+        of how many players use the road, the driver included.
+
+    Attributes
+    ----------
+    players : int
+        The number of players.
+    route_names : tuple of str
+        The names of the routes, in the order of the actions.
+
+    See Also
+    --------
+    commuters : A town with three routes.
+
+    Examples
+    --------
+    The lane takes a minute for each car on it, and the highway always takes 2.5.
+
+    >>> from gamecarlo import games
+    >>> routes = {"Short": ["lane"], "Long": ["highway"]}
+    >>> times = {"lane": lambda cars: cars, "highway": 2.5}
+    >>> game = games.CongestionGame(3, routes, times)
+
+    If two players take the lane and the third the highway, nobody gains by changing:
+
     >>> game.route_times([0, 0, 1]).tolist()
     [[2.0, 2.5], [2.0, 2.5], [3.0, 2.5]]
     """
@@ -47,16 +81,28 @@ class CongestionGame:
             [[r in way for r in times] for way in routes.values()], int
         )
         # (roads, players): the time with 1, 2, ... users
-        self._exact = np.stack(alike(*(self._table(*road) for road in times.items())))
+        self._exact = np.stack(alike(*(self._by_load(*road) for road in times.items())))
         self._floats = self._exact.astype(float)
 
     @property
     def shape(self) -> tuple[int, ...]:
-        """How many actions each player has."""
+        """The number of actions of each player, which is the number of routes."""
         return (len(self.route_names),) * self.players
 
     def route_times(self, actions: Any) -> Array:
-        """Each player's time on each route, if all the others keep theirs."""
+        """Find each player's time on each route, if all the others keep their routes.
+
+        Parameters
+        ----------
+        actions : array_like of int, of shape (players,)
+            The route that each player takes, counting from 0.
+
+        Returns
+        -------
+        ndarray of shape (players, routes)
+            Entry `[i, r]` is the time that player i would take on route r. So
+            `[i, actions[i]]` is the time that player i does take.
+        """
         actions = np.asarray(actions)
         valid = actions.shape == (self.players,) and actions.dtype.kind in "iu"
         if not (valid and 0 <= actions.min() <= actions.max() < len(self._uses)):
@@ -67,11 +113,29 @@ class CongestionGame:
         return self._route_times(self._floats, actions)
 
     def free_times(self) -> Array:
-        """The time that each route takes a lone driver."""
+        """Find the time that each route takes a driver who has the roads alone.
+
+        Returns
+        -------
+        ndarray of shape (routes,)
+            The times, in the order of `route_names`.
+        """
         return self._uses @ self._floats[:, 0]
 
     def normal_form(self) -> NormalFormGame:
-        """The same game as a table of up to 20,000 cells. A payoff is minus a time."""
+        """Write out the game's whole payoff table.
+
+        Returns
+        -------
+        NormalFormGame
+            The same game, in which a payoff is minus a time.
+
+        Raises
+        ------
+        ValueError
+            If there are over 20 players, or the table would have over 20,000 cells.
+            It has `routes ** players` cells.
+        """
         routes = len(self.route_names)
         if self.players > 20 or routes**self.players > MAX_CELLS:
             raise ValueError(
@@ -85,14 +149,17 @@ class CongestionGame:
         return NormalFormGame(payoffs, action_names=[self.route_names] * self.players)
 
     def _route_times(self, times: Array, actions: Array) -> Array:
-        # Players on the same route face the same traffic, so work by route.
+        # Players on the same route face the same traffic, so each route that is taken
+        # is worked out once. `others` has shape (routes taken, roads), and counts the
+        # users of each road apart from one driver on that route.
         taken, group, drivers = np.unique(
             actions, return_inverse=True, return_counts=True
         )
         others = drivers @ self._uses[taken] - self._uses[taken]
         return (times[np.arange(len(times)), others] @ self._uses.T)[group]
 
-    def _table(self, road: str, time: Any) -> Array:
+    def _by_load(self, road: str, time: Any) -> Array:
+        """One road's time with 1, 2, ... users: shape (players,)."""
         name, loads = f"times[{road!r}]", range(1, self.players + 1)
         if callable(time):
             require_arguments(name, time, "users")

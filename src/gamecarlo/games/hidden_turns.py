@@ -11,6 +11,8 @@ from gamecarlo.games.tree import TERMINAL, State, TreeGame
 
 @dataclass(frozen=True)
 class _Turn(State):
+    """A state of the tree: the names of the actions that have been chosen so far."""
+
     game: NormalFormGame
     names: tuple[tuple[str, ...], ...]
     chosen: tuple[str, ...] = ()
@@ -46,11 +48,30 @@ class _Turns(TreeGame):
 
 
 def as_tree(game: NormalFormGame) -> TreeGame:
-    """The same game as a tree. Each player has the one information set `()`.
+    """Turn a normal-form game into a tree game, for methods that need a tree.
 
-    >>> from gamecarlo import games
-    >>> as_tree(games.chicken()).root().actions()
+    The players choose in turn, and none sees another's choice, which comes to the same
+    as choosing at once. So each player has just one information set, the empty tuple.
+
+    Parameters
+    ----------
+    game : NormalFormGame
+        A game for any number of players.
+
+    Returns
+    -------
+    TreeGame
+        A game with the same players and payoffs, whose actions are the table's action
+        names. A blank or repeated name has its position added, as in "up #3".
+
+    Examples
+    --------
+    >>> from gamecarlo import exact, games
+    >>> tree = games.as_tree(games.chicken())
+    >>> tree.root().actions()
     ('Swerve', 'Straight')
+    >>> exact.expected_payoffs(tree, [{(): {"Straight": 1}}, {(): {"Swerve": 1}}])
+    (Fraction(1, 1), Fraction(-1, 1))
     """
     require_normal_form(game)
     return _Turns(game)

@@ -52,8 +52,27 @@ class KuhnPoker(TreeGame):
 
 
 def kuhn_poker() -> TreeGame:
-    """Three cards, one each, an ante of 1 and at most one bet of 1.
+    """Make Kuhn poker, a tree game with three cards and at most one bet.
 
-    An information set is the player's card and the moves: ("Q", "check", "bet").
+    The deck is "J", "Q" and "K". Each of two players puts 1 in the pot, and is dealt
+    one card. The first player may "check" or "bet" 1, and after a check the second has
+    the same choice. A player who faces a bet may "fold" and lose the pot, or "call". If
+    nobody folds, the higher card wins.
+
+    An information set is a tuple of the player's card and then the moves so far, such
+    as `("Q", "check", "bet")`. Each player has six.
+
+    Returns
+    -------
+    TreeGame
+        The game, which is zero-sum.
+
+    Examples
+    --------
+    With best play, the first player loses 1/18 a hand:
+
+    >>> from gamecarlo import exact, games
+    >>> exact.solve_zero_sum(games.kuhn_poker(), fractions=True).value
+    Fraction(-1, 18)
     """
     return KuhnPoker()

@@ -9,16 +9,54 @@ from gamecarlo._checks import Array, alike, is_list, numbers
 
 
 class NormalFormGame:
-    """A finite game given by one array of payoffs for each player.
+    """A game in which every player chooses once, without seeing the others' choices.
 
-    With two players, `payoffs[i][r, c]` is what player i gets when the first plays
-    row r and the second plays column c. Each further player adds an axis. This is
-    not a table of payoff pairs: for one of those, pass `np.moveaxis(table, -1, 0)`.
-    Integers and fractions are kept exactly. A DataFrame's labels name the actions.
+    The game is given by one array of payoffs for each player. With two players,
+    `payoffs[i][r, c]` is what player i gets when the first plays row r and the second
+    plays column c. Each further player adds an axis. A strategy is a list with a
+    probability for each action, and a profile is a list of one strategy per player.
 
-    >>> game = NormalFormGame([[[3, 0], [0, 2]], [[2, 0], [0, 3]]])
+    Parameters
+    ----------
+    payoffs : list of array_like
+        One array for each player. All have the same shape, with an axis for each
+        player. Integers and Fractions are kept exactly, unless any payoff is a float.
+        If you have a single table whose cells are pairs of payoffs, pass
+        `numpy.moveaxis(table, -1, 0)`.
+    name : str, default ""
+        The game's name, for display.
+    player_names : list of str, optional
+        A name for each player. By default "Player 1", "Player 2" and so on.
+    action_names : list of lists, optional
+        For each player, a name for each action. By default these are the labels of the
+        payoffs if those are pandas DataFrames, and otherwise "0", "1" and so on.
+
+    Attributes
+    ----------
+    name : str
+        The game's name.
+    player_names : tuple of str
+        The name of each player.
+    action_names : tuple of tuples of str
+        `action_names[i][a]` is the name of player i's action a.
+
+    See Also
+    --------
+    read_game : Read a game from a spreadsheet.
+
+    Examples
+    --------
+    >>> from gamecarlo import games
+    >>> row = [[3, 0], [0, 2]]
+    >>> column = [[2, 0], [0, 3]]
+    >>> game = games.NormalFormGame([row, column])
     >>> game.players, game.shape
     (2, (2, 2))
+
+    If both players take their first action, the row player gets 3 and the other 2:
+
+    >>> game.payoffs[:, 0, 0].tolist()
+    [3.0, 2.0]
     """
 
     def __init__(
@@ -51,9 +89,26 @@ class NormalFormGame:
 
     @classmethod
     def zero_sum(cls, payoffs: Any, **names: Any) -> Self:
-        """The game in which the column player pays the row player `payoffs`.
+        """Make a two-player zero-sum game from the row player's payoffs.
 
-        Takes the same `name`, `player_names` and `action_names` as the constructor.
+        Parameters
+        ----------
+        payoffs : array_like of shape (rows, columns)
+            What the column player pays the row player in each cell.
+        **names : dict
+            Any of `name`, `player_names` and `action_names`, as in the constructor.
+
+        Returns
+        -------
+        NormalFormGame
+            The game whose payoffs are this matrix and its negative.
+
+        Examples
+        --------
+        >>> from gamecarlo import games
+        >>> game = games.NormalFormGame.zero_sum([[2, -1], [-1, 1]])
+        >>> game.payoffs[1].tolist()
+        [[-2.0, 1.0], [1.0, -1.0]]
         """
         matrix = numbers("payoffs", payoffs)
         if matrix.ndim != 2:
@@ -66,12 +121,16 @@ class NormalFormGame:
 
     @property
     def payoffs(self) -> Array:
-        """The payoffs as read-only floats, with shape `(players, *shape)`."""
+        """The payoffs as a read-only array of floats, of shape `(players, *shape)`."""
         return self._floats
 
     @property
     def exact_payoffs(self) -> Array:
-        """The same as ints and Fractions, unless any payoff was given as a float."""
+        """The payoffs as they were given, in an array shaped like `payoffs`.
+
+        It is read-only, and holds Python ints and Fractions, so arithmetic on it is
+        exact. If any payoff was given as a float, it holds floats instead.
+        """
         return self._exact
 
     @property
@@ -81,7 +140,7 @@ class NormalFormGame:
 
     @property
     def shape(self) -> tuple[int, ...]:
-        """How many actions each player has."""
+        """The number of actions of each player, as a tuple."""
         return self._floats.shape[1:]
 
     def __repr__(self) -> str:
@@ -90,7 +149,7 @@ class NormalFormGame:
 
 
 def distinct(labels: Sequence[str]) -> tuple[str, ...]:
-    """The labels, with its place from 1 added to any that is blank or repeats.
+    """Make labels unique, by adding its position to any that is blank or a repeat.
 
     >>> distinct(["up", "", "up"])
     ('up', '#2', 'up #3')
@@ -110,6 +169,7 @@ _HOW = (
 
 
 def _stack(tables: list[Any]) -> Array:
+    """Check the players' arrays, and join them into one: shape (players, *shape)."""
     arrays = [numbers(f"payoffs[{i}]", table) for i, table in enumerate(tables)]
     if not arrays:
         raise ValueError(f"payoffs is empty. {_HOW}")
@@ -130,6 +190,7 @@ def _stack(tables: list[Any]) -> Array:
 
 
 def _frame_labels(tables: list[Any]) -> list[list[Any]] | None:
+    """Return the row and column labels of any DataFrames among the tables, or None."""
     labels = [[list(t.index), list(t.columns)] for t in tables if hasattr(t, "columns")]
     if any(other != labels[0] for other in labels):
         raise ValueError(

@@ -65,7 +65,11 @@ def require_two_players(game: Any) -> None:
 
 
 def strategies(game: Game, profile: Profile) -> list[Any]:
-    """The profile's strategies, with those of a normal-form game as checked arrays."""
+    """Check a profile against its game, and return its strategies as a list.
+
+    Those of a normal-form game come back as arrays. Those of a tree game come back as
+    they are, and `action_probabilities` checks each entry when it is used.
+    """
     require_game(game)
     if hasattr(profile, "profile"):
         raise ValueError("profile is a solver's whole result. Pass its .profile.")
@@ -93,7 +97,7 @@ def strategies(game: Game, profile: Profile) -> list[Any]:
 
 def _vector(name: str, strategy: Any, actions: tuple[str, ...]) -> Array:
     p = probabilities(name, strategy, len(actions))
-    # A pandas Series that is labelled with the actions means them by name.
+    # If a pandas Series is labelled with the actions' names, match by name, not order.
     labels = list(map(str, strategy.index)) if hasattr(strategy, "loc") else []
     if len(set(labels)) == len(actions) and set(labels) == set(actions):
         return p[[labels.index(action) for action in actions]]

@@ -1,8 +1,16 @@
-"""A tree seen through each player's own moves, which is how the solvers see it.
+"""The sequence form of a tree game, on which the solvers work.
 
-A *sequence* is an information set with one of its actions. With perfect recall it
-stands for all the player's moves up to there, so the chance that the player makes them
-is one number, its *reach*, and a leaf's probability is a product of such reaches.
+A *sequence* is one of a player's information sets together with one of its actions.
+With perfect recall there is only one series of the player's own moves that ends so, and
+the sequence stands for that whole series. Each player also has an empty sequence, which
+stands for having made no move yet.
+
+The *reach* of a sequence is the probability that its player makes all of its moves, if
+the others and chance allow it. (The reaches are also called a realization plan.) The
+probability of a leaf is the product of one reach for each player and one for chance.
+
+A *flattened profile*, named `moves` in the code, is an array of shape (sequences,) that
+holds the probability of each sequence's last move, and 1 for the empty sequences.
 """
 
 from collections.abc import Hashable
@@ -13,49 +21,54 @@ from typing import Any
 import numpy as np
 
 from gamecarlo._checks import Array, alike
-from gamecarlo.games.compiled import InformationSet, Tree, compile_tree, remembered
+from gamecarlo.games.compiled import InformationSet, Tree, cached_on_game, compile_tree
 from gamecarlo.games.profiles import Profile, action_probabilities, require_tree
 from gamecarlo.games.tree import TreeGame
 
 
 @dataclass(frozen=True, eq=False)
 class Sequences:
-    """Sequence i, for i below the number of players, is player i's empty one.
+    """A tree game's information sets and sequences, numbered and linked by arrays.
 
-    The information sets are sorted by player, and then by the number of the player's
-    own earlier moves, their *level*. So a set always comes after those above it.
+    The information sets are sorted by player, and then by *level*, which is the number
+    of the player's own earlier moves. So a set comes after all those that lead to it.
+    Player i has the sets `range(first_set[i], first_set[i + 1])`.
+
+    The empty sequences come first: that of player i has the number i. Then set s has
+    the sequences `range(first[s], first[s + 1])`, one for each of its actions. So
+    `first[-1]` is the number of sequences.
     """
 
     tree: Tree
     sets: tuple[InformationSet, ...]
-    first: Array  # (sets + 1,) a set's sequences run up to the next set's first
+    first: Array  # (sets + 1,) each set's first sequence
     parent: Array  # (sets,) the player's last sequence before the set
-    owned: Array  # (players + 1,) player i's sets run up to owned[i + 1]
+    first_set: Array  # (players + 1,) each player's first set
     levels: tuple[tuple[slice, ...], ...]  # for each player, the sets of each level
-    node_set: Array  # (nodes,) index into sets, or -1
+    node_set: Array  # (nodes,) index into sets, or -1 where no player moves
     last: Array  # (players, leaves) each player's last sequence before a leaf
     chance: Array  # (leaves,) the reach of chance, as floats
-    stakes: Array  # (players, leaves) the payoff, times the reach of chance
+    weighted_payoffs: Array  # (players, leaves) the payoff, times the reach of chance
 
     @property
     def players(self) -> int:
         return len(self.last)
 
     def sequences(self, sets: slice) -> slice:
-        """The sequences of a run of information sets."""
+        """Return the slice of the sequences that belong to a slice of the sets."""
         return slice(self.first[sets.start], self.first[sets.stop])
 
-    def spread(self, values: Array, sets: slice) -> Array:
-        """One value for each of these sets, repeated for each of its sequences."""
+    def repeat(self, values: Array, sets: slice) -> Array:
+        """Repeat one value for each of these sets, once for each of its sequences."""
         return np.repeat(values, np.diff(self.first[sets.start : sets.stop + 1]))
 
     def flatten(self, profile: Profile) -> Array:
-        """A profile as one vector: the probability of each sequence's last move."""
+        """Turn a profile into a flattened profile, of shape (sequences,)."""
         choices = [action_probabilities(profile, *at) for at in self.sets]
         return np.concatenate(alike(np.ones(self.players, object), *choices))
 
     def profile(self, moves: Array) -> tuple[dict[Hashable, dict[Any, Any]], ...]:
-        """The reverse of `flatten`."""
+        """Turn a number for each sequence into dicts, indexed [player][set][action]."""
         found: tuple[dict[Hashable, Any], ...] = tuple({} for _ in self.last)
         numbers = moves.tolist()
         for (player, key, actions), at in zip(self.sets, self.first, strict=False):
@@ -63,35 +76,40 @@ class Sequences:
         return found
 
     def normalised(self, weights: Array) -> Array:
-        """The weights as probabilities at each set, or equal ones where all are 0."""
+        """Scale weights of shape (sequences,) to sum to 1 at each information set.
+
+        The result is a flattened profile. A set whose weights are all 0 gets equal
+        probabilities.
+        """
         moves, everywhere = np.ones(len(weights)), slice(0, len(self.sets))
         if self.sets:
-            totals = self.spread(np.add.reduceat(weights, self.first[:-1]), everywhere)
-            moves[self.players :] = 1 / self.spread(np.diff(self.first), everywhere)
+            totals = self.repeat(np.add.reduceat(weights, self.first[:-1]), everywhere)
+            moves[self.players :] = 1 / self.repeat(np.diff(self.first), everywhere)
             rest = slice(self.players, None)
             np.divide(weights[rest], totals, out=moves[rest], where=totals > 0)
         return moves
 
     def reach(self, moves: Array) -> Array:
-        """For each sequence, the probability that its player makes all its moves."""
+        """Find the reach of each sequence under a flattened profile."""
         reach = moves.copy()
         for sets in (level for levels in self.levels for level in levels):
-            reach[self.sequences(sets)] *= self.spread(reach[self.parent[sets]], sets)
+            reach[self.sequences(sets)] *= self.repeat(reach[self.parent[sets]], sets)
         return reach
 
 
 def sequence_form(game: TreeGame) -> Sequences:
-    """The game's sequences. It is refused if a player forgets anything."""
+    """Return a game's sequence form, or refuse the game if it lacks perfect recall."""
     require_tree(game)
-    return remembered(game, _sequence_form)
+    return cached_on_game(game, _sequence_form)
 
 
 def _sequence_form(game: TreeGame) -> Sequences:
+    """Number the sequences in the tree's order, and then sort by player and level."""
     tree, players = compile_tree(game), game.players
     owner = np.array([at.player for at in tree.information_sets], np.int64)
     sizes = np.array([len(at.actions) for at in tree.information_sets], np.int64)
     first = players + np.append(0, sizes.cumsum())
-    last = _histories(tree, first, players)
+    last = _last_sequences(tree, first, players)
     parent = _parents(game, tree, last)
 
     level = np.zeros(first[-1], np.int64)  # of the sets that follow each sequence
@@ -99,11 +117,12 @@ def _sequence_form(game: TreeGame) -> Sequences:
         level[first[at] : first[at + 1]] = level[above] + 1
     order = np.lexsort((level[parent], owner))
     sorted_first = players + np.append(0, sizes[order].cumsum())
+    # Sorting the sets moves their sequences: sequence k gets the number renamed[k].
     shifts = np.repeat(sorted_first[:-1][order.argsort()] - first[:-1], sizes)
     renamed = np.arange(first[-1]) + np.append(np.zeros(players, np.int64), shifts)
-    owned = np.searchsorted(owner[order], np.arange(players + 1))
+    first_set = np.searchsorted(owner[order], np.arange(players + 1))
     levels = []
-    for start, stop in pairwise(owned):
+    for start, stop in pairwise(first_set):
         cuts = start + np.append(
             0, np.bincount(level[parent[order[start:stop]]]).cumsum()
         )
@@ -114,17 +133,17 @@ def _sequence_form(game: TreeGame) -> Sequences:
         sets=tuple(tree.information_sets[at] for at in order),
         first=sorted_first,
         parent=renamed[parent[order]],
-        owned=owned,
+        first_set=first_set,
         levels=tuple(levels),
         node_set=np.append(order.argsort(), -1)[tree.information_set],
         last=np.ascontiguousarray(renamed[last[:, tree.leaves]]),
         chance=reach.astype(float),
-        stakes=np.ascontiguousarray(payoffs.T * reach),
+        weighted_payoffs=np.ascontiguousarray(payoffs.T * reach),
     )
 
 
-def _histories(tree: Tree, first: Array, players: int) -> Array:
-    """At each node, every player's last sequence."""
+def _last_sequences(tree: Tree, first: Array, players: int) -> Array:
+    """Find each player's last sequence before each node: shape (players, nodes)."""
     last = np.repeat(np.arange(players)[:, None], len(tree.player), axis=1)
     for start, stop in pairwise(tree.levels[1:]):
         nodes, above = np.arange(start, stop), tree.parent[start:stop]
@@ -136,7 +155,10 @@ def _histories(tree: Tree, first: Array, players: int) -> Array:
 
 
 def _parents(game: TreeGame, tree: Tree, last: Array) -> Array:
-    """Each set's parent sequence, on which all its nodes must agree."""
+    """Find each set's parent, its player's last sequence before it: shape (sets,).
+
+    Perfect recall means exactly that this is the same at all the nodes of the set.
+    """
     nodes = np.flatnonzero(tree.player >= 0)
     sets, before = tree.information_set[nodes], last[tree.player[nodes], nodes]
     parent = before[np.unique(sets, return_index=True)[1]]

@@ -1,7 +1,8 @@
-"""The protocol for games that unfold one move at a time.
+"""The base classes for games that unfold one move at a time.
 
-A game is a `TreeGame` whose `root` is a `State`. Simultaneous moves are turns whose
-choices stay out of the other players' views until all are in.
+A game is a `TreeGame`, whose `root` method returns the first `State`. The functions
+at the end of the module are how algorithms read a state: each checks what the state
+returns, and tells the game's author what to correct.
 """
 
 from abc import ABC, abstractmethod
@@ -12,54 +13,170 @@ import numpy as np
 
 from gamecarlo._checks import Array, Number, numbers, probabilities
 
-CHANCE: Final = -1
-TERMINAL: Final = -2
-MAX_DEPTH = 10_000
+CHANCE: Final = -1  # a state's player when the next move is random
+TERMINAL: Final = -2  # a state's player when the game is over
+MAX_DEPTH = 10_000  # moves in one play
 
 
 class State(ABC):
-    """A moment in a game. It never changes, so write it as a frozen dataclass."""
+    """One moment in a tree game: the base class for the states of your own game.
+
+    A subclass must define the property `player` and the methods `actions`, `child`,
+    `payoffs` and `view`. A game with chance moves also needs `chances`, or else
+    `sample_chance`. The other members are optional. `TreeGame` shows a whole game.
+
+    Algorithms return to a state many times, so a state must never change. The easiest
+    way to ensure that is to write the class as a frozen dataclass, with tuples in place
+    of lists.
+
+    Examples
+    --------
+    Walk through one hand of Kuhn poker. Chance deals a card to each player:
+
+    >>> from gamecarlo import games
+    >>> state = games.kuhn_poker().root()
+    >>> state.player == games.CHANCE
+    True
+    >>> state = state.child("K").child("J")
+
+    The first player moves next, and sees only their own card:
+
+    >>> state.player, state.view(0), state.actions()
+    (0, ('K',), ('check', 'bet'))
+    >>> end = state.child("bet").child("call")
+    >>> end.player == games.TERMINAL, end.payoffs()
+    (True, (2, -2))
+    """
 
     @property
     @abstractmethod
     def player(self) -> int:
-        """Who moves: a player's number counting from 0, CHANCE, or TERMINAL."""
+        """Who moves at this state.
+
+        Return the player's number, counting from 0. Return `games.CHANCE` if the next
+        move is random, such as a deal, and `games.TERMINAL` if the game is over. Define
+        this as a property, not as a method.
+        """
 
     @property
     def stage(self) -> int:
-        """In a tournament each stage has its own shuffle, so deals stay in step."""
+        """The number of the part of the game, such as a round, that this state is in.
+
+        This is optional, and is 0 unless you define it. Return a whole number, 0 or
+        more. `montecarlo.tournament` draws the chance moves of each stage from a
+        separate stream of random numbers. Two games of one deal then have the same luck
+        in a later stage, even if they used different numbers of cards before it.
+        """
         return 0
 
     @abstractmethod
     def actions(self) -> Sequence[Any]:
-        """The mover's choices: hashable, and alike throughout an information set."""
+        """List the actions among which the player to move may choose.
+
+        Returns
+        -------
+        sequence
+            One or more hashable values, such as strings or numbers. All the states of
+            an information set must return the same actions in the same order, since the
+            player cannot tell those states apart.
+        """
 
     @abstractmethod
     def child(self, action: Any) -> "State":
-        """The state that follows a player's action or an outcome of chance."""
+        """Make the state that follows a move, and leave this state unchanged.
+
+        Parameters
+        ----------
+        action : object
+            One of `actions()` if a player is to move, and an outcome of chance if
+            chance is to move.
+
+        Returns
+        -------
+        State
+            A new state, in which that move has been made.
+        """
 
     @abstractmethod
     def payoffs(self) -> Sequence[Number]:
-        """What each player gets at a terminal state."""
+        """Give each player's payoff, at a state where the game is over.
+
+        Returns
+        -------
+        sequence of numbers
+            One number for each player, in order, even if there is only one player.
+            Each player wants their own to be high. Return ints or Fractions if you want
+            the functions of `exact` to answer in Fractions.
+        """
 
     @abstractmethod
     def view(self, player: int) -> Hashable:
-        """All that `player` knows, and nothing that is hidden from them."""
+        """Give all that one player knows at this state.
+
+        Leave out whatever is hidden from the player. Nothing can check this for you: if
+        the view holds an opponent's card, the solvers will use it.
+
+        Keep in all that the player has seen and done before. This is called perfect
+        recall, and best responses and solvers refuse a game that lacks it.
+
+        Parameters
+        ----------
+        player : int
+            The player's number, counting from 0. It need not be the player to move.
+
+        Returns
+        -------
+        hashable
+            A value such as a tuple or a string. Two states must give equal views
+            exactly when the player cannot tell them apart.
+        """
 
     def information_set(self) -> Hashable:
-        """The key by which the mover's strategy is looked up: by default, the view."""
+        """Give the key under which the strategy of the player to move is looked up.
+
+        This is optional. Unless you define it, the key is that player's `view`.
+
+        Returns
+        -------
+        hashable
+            A value that is equal at all the states where the player must use the same
+            action probabilities. Each player's keys are separate from the others'.
+        """
         return self.view(self.player)
 
     def chances(self) -> Mapping[Any, Number] | None:
-        """The outcomes of a chance state, each with its probability.
+        """List the outcomes of a chance move, each with its probability.
 
-        If they are too many to list, leave this out and write `sample_chance`. The
-        game can then be simulated, but not enumerated.
+        Define this if `player` is ever `games.CHANCE`. If the outcomes are too many to
+        list, define `sample_chance` instead. The game can then be sampled, but methods
+        that need the whole tree, such as `regret.cfr`, refuse it.
+
+        Returns
+        -------
+        dict or None
+            The probability of each outcome that `child` accepts. The probabilities must
+            sum to 1: exactly if they are Fractions, and within 1e-6 if they are floats.
+            None, the default, means that the outcomes are not listed.
         """
         return None
 
     def sample_chance(self, rng: np.random.Generator) -> Any:
-        """Draw one outcome of a chance state."""
+        """Draw one outcome of a chance move.
+
+        By default this draws from `chances`, so you need to define it only if you leave
+        that method out, or know a faster way to draw.
+
+        Parameters
+        ----------
+        rng : numpy.random.Generator
+            The generator to draw from. Use no other source of randomness, or a seed
+            will not repeat a result.
+
+        Returns
+        -------
+        object
+            An outcome that `child` accepts.
+        """
         listed = chance_moves(self)
         if listed is None:
             raise ValueError(
@@ -70,37 +187,162 @@ class State(ABC):
         return outcomes[rng.choice(len(p), p=p.astype(float))]
 
     def features(self, player: int) -> Sequence[float] | None:
-        """Optionally, the view of `player` as a fixed number of network inputs."""
+        """Describe one player's view in numbers, as the input of a neural network.
+
+        This is optional. Without it, `deep.deep_cfr` gives each information set an
+        input of its own, which suits only a small game.
+
+        Parameters
+        ----------
+        player : int
+            The player's number, counting from 0.
+
+        Returns
+        -------
+        sequence of float or None
+            The same count of numbers at every state, computed only from what the player
+            knows. One network serves all the players, so the numbers should also tell
+            which player this is. None, the default, means that there are no features.
+        """
         return None
 
 
 class TreeGame(ABC):
-    """A game in extensive form. Set `players` unless there are two."""
+    """A game that unfolds one move at a time: the base class for your own game.
+
+    Such a game is said to be in extensive form. To define one, write two classes:
+
+    1. A subclass of `State`, which holds the rules. It says who moves (`player`), what
+       they may do (`actions`), what chance may do (`chances`), what follows a move
+       (`child`), what each player knows (`view`), and what the end pays (`payoffs`).
+    2. A subclass of `TreeGame`, whose `root` method returns the first state. Set its
+       `players` unless there are two.
+
+    Write simultaneous moves as turns, and keep each choice out of the other players'
+    views until all have chosen.
+
+    The states that the player to move cannot tell apart form an information set, which
+    is named by that player's view. A strategy is a dict from information set to action
+    probabilities, or a function `strategy(information_set, actions)` that returns them.
+    The probabilities are a list in the order of `actions()`, or a dict from action to
+    probability, in which a missing action has probability 0. A profile is a list with
+    one strategy for each player.
+
+    Attributes
+    ----------
+    players : int
+        The number of players, not counting chance. It is 2 unless you set it.
+
+    See Also
+    --------
+    State : What each method of a state must return.
+    kuhn_poker : A game with hidden cards, whose source is a model to copy.
+
+    Notes
+    -----
+    A play may last up to 10,000 moves. A tree of any size can be sampled. Methods that
+    need the whole tree, such as `exact.expected_payoffs` and `regret.cfr`, take up to
+    500,000 nodes. They refuse a larger tree after listing that many, or at once if it
+    is some 10,000 times larger.
+
+    Best responses and solvers also need perfect recall: a player's view must keep all
+    of that player's earlier views and moves. They refuse a game without it, although
+    its plays can still be sampled and its expected payoffs found.
+
+    Examples
+    --------
+    In this game one player rolls a die, and may keep it or roll once more. The payoff
+    is the last number rolled. A state is the history so far, such as `(2, "roll", 5)`.
+
+    >>> from dataclasses import dataclass
+    >>> from fractions import Fraction
+    >>> from gamecarlo import exact, games, montecarlo
+    >>> @dataclass(frozen=True)
+    ... class Rolls(games.State):
+    ...     history: tuple = ()
+    ...
+    ...     @property
+    ...     def player(self):
+    ...         if len(self.history) == 3 or "keep" in self.history:
+    ...             return games.TERMINAL
+    ...         return 0 if len(self.history) == 1 else games.CHANCE
+    ...
+    ...     def chances(self):
+    ...         return {face: Fraction(1, 6) for face in range(1, 7)}
+    ...
+    ...     def actions(self):
+    ...         return ("keep", "roll")
+    ...
+    ...     def child(self, action):
+    ...         return Rolls((*self.history, action))
+    ...
+    ...     def payoffs(self):
+    ...         return [self.history[0 if "keep" in self.history else 2]]
+    ...
+    ...     def view(self, player):
+    ...         return self.history  # nothing is hidden
+    >>> class SecondChance(games.TreeGame):
+    ...     players = 1
+    ...
+    ...     def root(self):
+    ...         return Rolls()
+
+    The player chooses after the first roll, so the information sets are `(1,)` to
+    `(6,)`. Here is the strategy that keeps a 4 or more, and its exact payoff:
+
+    >>> game = SecondChance()
+    >>> keep_high = {(n,): {"keep" if n >= 4 else "roll": 1} for n in range(1, 7)}
+    >>> exact.expected_payoffs(game, [keep_high])
+    (Fraction(17, 4),)
+
+    Sampling agrees, and no other strategy would gain anything:
+
+    >>> plays = montecarlo.sample_payoffs(game, [keep_high], 10_000, rng=0)
+    >>> montecarlo.estimate(plays[:, 0]).covers(17 / 4)
+    True
+    >>> exact.exploitability(game, [keep_high])
+    Fraction(0, 1)
+    """
 
     players: int = 2
 
     @abstractmethod
     def root(self) -> State:
-        """The state before anything has happened, even the deal."""
+        """Give the state at which the game starts.
+
+        Returns
+        -------
+        State
+            The state before anything has happened, even the deal.
+        """
 
     @property
     def player_names(self) -> tuple[str, ...]:
-        """One name for each player."""
+        """A tuple of names for the players: by default "Player 1", "Player 2", etc."""
         return tuple(f"Player {i + 1}" for i in range(self.players))
 
     def as_player(self, entry: Any) -> Any:
-        """Turn an entry in a tournament into a function of (view, actions, rng).
+        """Turn an entry in a tournament into a function that chooses actions.
 
-        A game overrides this if it has a simpler way to write a player.
+        This is optional. Define it if your game has a simpler way to write a player,
+        as Incan Gold has with its policies.
+
+        Parameters
+        ----------
+        entry : object
+            One of the values of `players` in a call of `montecarlo.tournament`.
+
+        Returns
+        -------
+        callable
+            A function of `(view, actions, rng)` that returns one of the actions. By
+            default it is `entry` itself.
         """
         return entry
 
 
-# Algorithms read states through the functions below, which report a faulty game.
-
-
 def mover(state: State, players: int, depth: int) -> int:
-    """Who moves at a state that lies `depth` moves below the root."""
+    """Check a state that lies `depth` moves below the root, and return its player."""
     if depth > MAX_DEPTH:
         raise ValueError(
             f"game is still going after {MAX_DEPTH:,} moves, the limit. "
@@ -130,7 +372,7 @@ def require_decision(state: Any) -> None:
 
 
 def chance_moves(state: State) -> tuple[tuple[Any, ...], Array] | None:
-    """A chance state's outcomes and their probabilities, if it lists them."""
+    """Return a chance state's outcomes and probabilities, or None if unlisted."""
     chances = state.chances()
     if chances is None:
         return None
@@ -140,7 +382,7 @@ def chance_moves(state: State) -> tuple[tuple[Any, ...], Array] | None:
 
 
 def decision(state: State) -> tuple[Hashable, tuple[Any, ...]]:
-    """The mover's information set and the actions open there."""
+    """Check and return the information set and the actions of the player to move."""
     key, actions = state.information_set(), tuple(state.actions())
     if not actions:
         raise ValueError(
@@ -158,7 +400,7 @@ def decision(state: State) -> tuple[Hashable, tuple[Any, ...]]:
 
 
 def payoff_rows(rows: Sequence[Sequence[Number]], players: int) -> Array:
-    """What terminal states returned from `payoffs`, as one row each."""
+    """Check and stack the payoffs of terminal states: shape (states, players)."""
     if any(not hasattr(row, "__len__") or len(row) != players for row in rows):
         raise ValueError(f"payoffs() must return {players} numbers, one per player.")
     return numbers("payoffs()", rows)

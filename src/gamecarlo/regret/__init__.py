@@ -1,4 +1,4 @@
-"""Solve games by regretting: regret matching on tables, and CFR on trees."""
+"""Solve games by minimizing regret: regret matching on tables, and CFR on trees."""
 
 from typing import TYPE_CHECKING
 

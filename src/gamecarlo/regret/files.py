@@ -34,24 +34,41 @@ MAX_BYTES = 200_000_000
 
 
 def save_profile(game: Game, profile: Profile, path: str | os.PathLike[str]) -> None:
-    """Write a profile to a JSON file. If that fails, an older file there is kept.
+    """Write a profile to a JSON file, from which `load_profile` can read it back.
 
-    >>> from gamecarlo import games
-    >>> save_profile(games.chicken(), [[0.9, 0.1], [1, 0]], "nerve.json")
-    >>> load_profile(games.chicken(), "nerve.json")[0]
-    array([0.9, 0.1])
+    The file has an entry for each information set of each player, with its actions and
+    their probabilities. Both floats and Fractions are saved exactly.
+
+    Parameters
+    ----------
+    game : NormalFormGame or TreeGame
+        The game that the profile is for. A tree must list its chances, and have at most
+        500,000 nodes. Its views and actions must be built from strings, numbers,
+        tuples, frozensets, enums and frozen dataclasses.
+    profile : list
+        One strategy for each player, such as a solver's `profile`. A strategy that is a
+        function is saved as its answers at every information set.
+    path : str or path-like
+        The file. An existing file is replaced, unless the writing fails.
+
+    Examples
+    --------
+    >>> from gamecarlo import games, regret
+    >>> regret.save_profile(games.chicken(), [[0.9, 0.1], [1, 0]], "nerve.json")
+    >>> regret.load_profile(games.chicken(), "nerve.json")[0].tolist()
+    [0.9, 0.1]
     """
     profile, target = strategies(game, profile), as_path(path)
     rows: list[list[dict[str, Any]]] = [[] for _ in profile]
-    for (player, _), (key, actions) in _places(game).items():
+    for (player, _), (key, actions) in _information_sets(game).items():
         if isinstance(game, NormalFormGame):
             mix = profile[player]
         else:
             mix = action_probabilities(profile, player, key, actions)
         chances = list(map(str, mix)) if mix.dtype == object else mix.tolist()
         entry = {
-            "at": _plain(key),
-            "actions": _plain(actions),
+            "at": _as_json(key),
+            "actions": _as_json(actions),
             "probabilities": chances,
         }
         rows[player].append(entry)
@@ -59,10 +76,39 @@ def save_profile(game: Game, profile: Profile, path: str | os.PathLike[str]) -> 
 
 
 def load_profile(game: Game, path: str | os.PathLike[str]) -> tuple[Any, ...]:
-    """Read a profile, and check that it covers exactly this game's choices."""
+    """Read a profile from a file that `save_profile` wrote.
+
+    Parameters
+    ----------
+    game : NormalFormGame or TreeGame
+        The game that the profile is for. The file does not hold the game's rules.
+    path : str or path-like
+        The file, of up to 200 MB.
+
+    Returns
+    -------
+    tuple
+        One strategy for each player, with floats or Fractions as they were saved. A
+        strategy is an array for a normal-form game. For a tree it maps each information
+        set to a dict from action to probability.
+
+    Raises
+    ------
+    ValueError
+        If the file is damaged, or if its players, information sets or actions are not
+        exactly those of the game. Payoffs are not compared.
+
+    Examples
+    --------
+    >>> from gamecarlo import exact, games, regret
+    >>> kuhn = games.kuhn_poker()
+    >>> regret.save_profile(kuhn, exact.uniform_profile(kuhn), "kuhn.json")
+    >>> regret.load_profile(kuhn, "kuhn.json")[0][("K",)]
+    {'check': Fraction(1, 2), 'bet': Fraction(1, 2)}
+    """
     require_game(game)
     source = as_path(path)
-    players, places = _read(source), _places(game)
+    players, unread = _read(source), _information_sets(game)
     if len(players) != game.players:
         raise ValueError(
             f"{source} is for {len(players)} players, but game has {game.players}."
@@ -72,10 +118,10 @@ def load_profile(game: Game, path: str | os.PathLike[str]) -> tuple[Any, ...]:
         for entry in entries:
             at = json.dumps(entry["at"], ensure_ascii=False)
             where = f"{source}: player {player} at {at[:200]}"
-            if (player, at) not in places:
+            if (player, at) not in unread:
                 raise ValueError(f"{where} belongs to another game, or is repeated.")
-            key, actions = places.pop((player, at))
-            if entry["actions"] != _plain(actions):
+            key, actions = unread.pop((player, at))
+            if entry["actions"] != _as_json(actions):
                 raise ValueError(f"{where} must have the game's actions, {actions}.")
             chances = list(map(_number, entry["probabilities"]))
             probabilities(where, chances, len(actions))
@@ -83,12 +129,13 @@ def load_profile(game: Game, path: str | os.PathLike[str]) -> tuple[Any, ...]:
                 profile[player] = np.array(chances)
             else:
                 profile[player][key] = dict(zip(actions, chances, strict=True))
-    for player, at in places:
+    for player, at in unread:
         raise ValueError(f"{source} has no strategy for player {player} at {at}.")
     return tuple(profile)
 
 
 def _read(source: Path) -> list[list[dict[str, Any]]]:
+    """Read a file, check its layout, and return each player's list of entries."""
     data = read_json(source, FORMAT, VERSION, MAX_BYTES)
     players, fields = data.get("players"), {"at", "actions", "probabilities"}
     if not isinstance(players, list) or not all(
@@ -104,37 +151,42 @@ def _read(source: Path) -> list[list[dict[str, Any]]]:
     return players
 
 
-def _places(game: Game) -> dict[tuple[int, str], tuple[Hashable, tuple[Any, ...]]]:
-    """Each choice in the game, by its player and its name in a file."""
+def _information_sets(
+    game: Game,
+) -> dict[tuple[int, str], tuple[Hashable, tuple[Any, ...]]]:
+    """Map (player, JSON text of the key) to each information set's key and actions.
+
+    In a normal-form game each player has one, whose key is None.
+    """
     if isinstance(game, NormalFormGame):
         return {(i, "null"): (None, names) for i, names in enumerate(game.action_names)}
     sets = compile_tree(game).information_sets
-    places = {
-        (player, json.dumps(_plain(key), ensure_ascii=False)): (key, actions)
+    found = {
+        (player, json.dumps(_as_json(key), ensure_ascii=False)): (key, actions)
         for player, key, actions in sets
     }
-    if len(places) < len(sets):
+    if len(found) < len(sets):
         raise ValueError("game has two views that a file could not tell apart.")
-    return places
+    return found
 
 
-def _plain(value: Any) -> Any:
+def _as_json(value: Any) -> Any:
     """A view or an action in JSON's own types, the same in every run of Python."""
     if isinstance(value, Enum):
         return value.name
     if isinstance(value, np.generic):
-        return _plain(value.item())
+        return _as_json(value.item())
     if value is None or isinstance(value, str | int | float):
         return value
     if isinstance(value, Fraction | bytes):
         return str(value)
     if isinstance(value, tuple):
-        return [_plain(part) for part in value]
+        return [_as_json(part) for part in value]
     if isinstance(value, frozenset):
-        return sorted(map(_plain, value), key=json.dumps)
+        return sorted(map(_as_json, value), key=json.dumps)
     if dataclasses.is_dataclass(value):
         fields = [field for field in dataclasses.fields(value) if field.compare]
-        return [_plain(getattr(value, field.name)) for field in fields]
+        return [_as_json(getattr(value, field.name)) for field in fields]
     raise ValueError(
         f"game has a view or an action of type {type(value).__name__}, which cannot be "
         "saved. Build them from strings, numbers, tuples and frozen dataclasses."
@@ -142,6 +194,7 @@ def _plain(value: Any) -> Any:
 
 
 def _number(value: Any) -> Any:
+    """Read a text such as "1/3" as a Fraction. The caller checks anything else."""
     if isinstance(value, str) and re.fullmatch(r"\d{1,999}(/[1-9]\d{0,999})?", value):
         return Fraction(value)
     return value

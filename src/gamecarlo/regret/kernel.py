@@ -1,8 +1,11 @@
-"""CFR and its variants over sequences, compiled. Plain CFR equals `recursion.walk`.
+"""CFR, CFR+ and discounted CFR on the sequence form, compiled by Numba.
 
-A sequence's counterfactual value is what its own leaves pay, plus the values of the
-player's information sets that come next. So an update is one pass over the leaves and
-one up the player's sets, and visits no other node.
+Plain CFR here gives the same strategies as `recursion.walk`, but much faster.
+`games.sequences` defines sequences and reaches.
+
+A sequence's counterfactual value is what the leaves that directly follow it pay, plus
+the values of the player's information sets that come next. So updating a player takes
+one pass over the leaves and one up that player's sets, and visits no other node.
 """
 
 import numpy as np
@@ -17,7 +20,11 @@ CFR, PLUS, DISCOUNTED = range(3)
 
 @njit
 def discounts(variant: int, t: float) -> tuple[float, float, float]:
-    """What is kept of positive and of negative regrets, and iteration t's weight."""
+    """Return a variant's three factors for iteration t.
+
+    The first multiplies the positive regrets, and the second the negative ones. The
+    third is the iteration's weight in the average strategy.
+    """
     if variant == PLUS:
         return 1.0, 0.0, t
     if variant == DISCOUNTED:
@@ -37,14 +44,21 @@ def full_width(
     done: int,
     stop: int,
 ) -> None:
-    """Run the iterations after `done`, up to and including `stop`."""
-    first, parent, owned, _, _ = form
-    players, values = len(owned) - 1, np.zeros(len(regrets))
+    """Run the iterations from `done + 1` to `stop`, each over the whole tree.
+
+    The four arrays have shape (sequences,), and are updated in place. `regrets` holds
+    the cumulative regrets. `totals` holds the weighted sum of past reaches, from which
+    the average strategy comes. `moves` is the current flattened profile, and `reach`
+    holds its reaches.
+    """
+    first, parent, first_set, _, _ = form
+    players, values = len(first_set) - 1, np.zeros(len(regrets))
     for t in range(done + 1, stop + 1):
-        keep_gain, keep_loss, weight = discounts(variant, float(t))
+        keep_positive, keep_negative, weight = discounts(variant, float(t))
         for player in range(players):
             fill_values(form, player, reach, values)
-            for at in range(owned[player + 1] - 1, owned[player] - 1, -1):
+            # Deepest sets first, so that a set's value is added to its parent in time.
+            for at in range(first_set[player + 1] - 1, first_set[player] - 1, -1):
                 low, high = first[at], first[at + 1]
                 value = positive = 0.0
                 for k in range(low, high):
@@ -53,8 +67,8 @@ def full_width(
                 for k in range(low, high):
                     totals[k] += weight * reach[k]
                     regret = regrets[k] + (values[k] - value)
-                    gain = keep_gain * max(regret, 0.0)
-                    regrets[k] = gain + keep_loss * min(regret, 0.0)
+                    gain = keep_positive * max(regret, 0.0)
+                    regrets[k] = gain + keep_negative * min(regret, 0.0)
                     moves[k] = gain
                     positive += gain
                 for k in range(low, high):

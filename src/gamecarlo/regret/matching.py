@@ -29,19 +29,51 @@ MAX_ITERATIONS = 10_000_000
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Matching:
-    """Regret matching at chosen iterations. Each player's array has a row for each."""
+    """The record of a run of regret matching, as `regret_matching` returns it.
+
+    Attributes
+    ----------
+    game : NormalFormGame
+        The game that was played.
+    iterations : ndarray of shape (records,)
+        The recorded iterations, in rising order, ending with the last.
+    strategies : tuple of ndarray of shape (records, actions)
+        For each player, the mixed strategy used in each of those iterations.
+    regrets : tuple of ndarray of shape (records, actions)
+        For each player, each action's cumulative regret after each of those iterations.
+    averages : tuple of ndarray of shape (records, actions)
+        For each player, the mean of all their strategies up to each of those.
+    exploitability : ndarray of shape (records,)
+        The exploitability of the average strategies.
+    joint : ndarray of shape `game.shape`
+        The share of all the play that fell in each cell of the game. With sampling it
+        counts the actions drawn, and otherwise their probabilities.
+
+    Examples
+    --------
+    Both prisoners begin at random, and then defect in every later iteration:
+
+    >>> from gamecarlo import games, regret
+    >>> run = regret.regret_matching(games.prisoners_dilemma(), 10, at=[1, 2])
+    >>> run.iterations.tolist()
+    [1, 2, 10]
+    >>> run.strategies[0].tolist()
+    [[0.5, 0.5], [0.0, 1.0], [0.0, 1.0]]
+    >>> run.profile[0].tolist()
+    [0.05, 0.95]
+    """
 
     game: NormalFormGame
     iterations: Array
-    strategies: tuple[Array, ...]  # what was played in that iteration
-    regrets: tuple[Array, ...]  # the totals after it
-    averages: tuple[Array, ...]  # the mean of the strategies so far
-    exploitability: Array  # of the averages
-    joint: Array  # shaped like the game: the share of all play that fell in each cell
+    strategies: tuple[Array, ...]
+    regrets: tuple[Array, ...]
+    averages: tuple[Array, ...]
+    exploitability: Array
+    joint: Array
 
     @property
     def profile(self) -> tuple[Array, ...]:
-        """The average strategies at the end."""
+        """The answer: a tuple with each player's average strategy at the end."""
         return tuple(average[-1] for average in self.averages)
 
     def __repr__(self) -> str:
@@ -63,27 +95,52 @@ def proportional(regrets: Array) -> Array:
 
 
 def match(regrets: Any) -> Array:
-    """The strategy that regret matching plays, in Fractions if the input is rational.
+    """Find the strategy that regret matching plays, given each action's regret.
 
-    >>> match([3.0, -2.0, 1.0])
-    array([0.75, 0.  , 0.25])
+    Each action's probability is in proportion to its regret, with negative regrets
+    counted as 0. If no regret is positive, all the actions are equally likely.
+
+    Parameters
+    ----------
+    regrets : array_like of shape (actions,)
+        For each action, how much more the player would have earned so far by always
+        taking it.
+
+    Returns
+    -------
+    ndarray of shape (actions,)
+        The probabilities. They are Fractions if the regrets are all integers or
+        Fractions, and otherwise floats.
+
+    Examples
+    --------
+    >>> from gamecarlo import regret
+    >>> regret.match([3.0, -2.0, 1.0]).tolist()
+    [0.75, 0.0, 0.25]
+    >>> regret.match([-1, -4]).tolist()
+    [Fraction(1, 2), Fraction(1, 2)]
     """
     found = numbers("regrets", regrets)
     if found.ndim != 1 or not found.size:
         raise ValueError("regrets must be a list with one number for each action.")
     if found.dtype != object:
         return proportional(found)
-    return proportional(found * Fraction(1)) if found.max() > 0 else _even(len(found))
+    if found.max() <= 0:
+        return _uniform(len(found))
+    return proportional(found * Fraction(1))
 
 
-def _even(size: int) -> Array:
+def _uniform(size: int) -> Array:
     return np.full(size, Fraction(1, size))
 
 
 def matching_rounds(
     payoffs: Array, mixes: list[Array], learners: list[int], rng: Generator | None
 ) -> Iterator[tuple[list[Array], list[Array], list[Array]]]:
-    """With an `rng` the players draw actions. Without, they play their whole mixes."""
+    """Yield each round's mixed strategies, what was played, and the regrets so far.
+
+    With an `rng`, each player draws an action. Without one, they play their whole mix.
+    """
     regrets = [np.zeros(len(mix)) for mix in mixes]
     while True:
         played = [rng.multinomial(1, mix) for mix in mixes] if rng else mixes
@@ -107,16 +164,58 @@ def regret_matching(
     at: Sequence[int] | None = None,
     rng: Seed = None,
 ) -> Matching:
-    """Up to 10**7 iterations in which all players match their regrets at once.
+    """Let the players of a normal-form game learn by regret matching.
 
-    `start` is the first iteration's profile, by default uniform. `fixed` maps any
-    players who do not learn to their mixes. With `sample`, the players draw actions
-    and regret against those. The iterations in `at` are recorded, and always the last.
+    An action's regret is how much more the player would have earned so far by always
+    taking it. In each iteration, all the players at once play their actions in
+    proportion to the positive regrets, as `match` does.
 
-    >>> from gamecarlo import games
+    In a two-player zero-sum game the average strategies approach the Nash equilibria,
+    although the current strategies may keep cycling. In other games, only the joint
+    play is sure to approach a weaker kind: the coarse correlated equilibria.
+
+    Parameters
+    ----------
+    game : NormalFormGame
+        A game for any number of players. For a tree, use `cfr`.
+    iterations : int
+        The number of iterations, from 1 to 10,000,000.
+    start : list of array_like, optional
+        The profile of the first iteration. By default it is uniform.
+    fixed : dict of int to array_like, optional
+        Players who do not learn, each with the mixed strategy that they always play, as
+        in `{1: [0.5, 0.5]}`. For them, this takes the place of `start`.
+    sample : bool, default False
+        Whether each player draws an action, and regrets are measured against the
+        actions drawn. By default they are measured against whole mixed strategies, and
+        nothing is random.
+    at : list of int, optional
+        The iterations to record. The last is always recorded. By default they are
+        evenly spaced on a logarithmic axis. A record holds three numbers for each
+        action of each player, and up to 20,000,000 numbers can be kept.
+    rng : int or numpy.random.Generator, optional
+        A seed or a generator. The same seed gives the same result.
+
+    Returns
+    -------
+    Matching
+        The average `profile`, and a record of the strategies, regrets and
+        exploitability along the way.
+
+    Examples
+    --------
+    In this game's equilibrium, each player takes the first action 2/5 of the time:
+
+    >>> from gamecarlo import games, regret
     >>> game = games.NormalFormGame.zero_sum([[2, -1], [-1, 1]])
-    >>> regret_matching(game, 2_000).profile[0].round(1)
-    array([0.4, 0.6])
+    >>> regret.regret_matching(game, 2_000).profile[0].round(1).tolist()
+    [0.4, 0.6]
+
+    Against an opponent who favours Rock and never learns, it finds Paper:
+
+    >>> game, fixed = games.rock_paper_scissors(), {1: [0.6, 0.2, 0.2]}
+    >>> regret.regret_matching(game, 1_000, fixed=fixed).profile[0].round(2).tolist()
+    [0.0, 1.0, 0.0]
     """
     if isinstance(game, TreeGame):
         raise ValueError("game must be a NormalFormGame here. For a tree, use cfr.")
@@ -124,7 +223,7 @@ def regret_matching(
     iterations = whole("iterations", iterations, 1, MAX_ITERATIONS)
     random, sample = generator(rng), flag("sample", sample)
     recorded = checkpoints(at, iterations, 3 * sum(game.shape))
-    mixes = strategies(game, [*map(_even, game.shape)] if start is None else start)
+    mixes = strategies(game, [*map(_uniform, game.shape)] if start is None else start)
     if not isinstance(fixed := {} if fixed is None else fixed, Mapping):
         raise ValueError("fixed must be a dict from player to mix, as in {1: [1, 0]}.")
     for player, mix in fixed.items():

@@ -21,17 +21,39 @@ Table = dict[Hashable, dict[Any, Any]]
 class Memory:
     """What is kept at one information set, with an entry for each action."""
 
-    regrets: Array
-    totals: Array  # of the strategies played, each weighted by the player's own reach
-    strategy: Array
+    regrets: Array  # (actions,) the cumulative counterfactual regrets
+    totals: Array  # (actions,) the sum of past strategies, each times the own reach
+    strategy: Array  # (actions,) the current probabilities
 
 
 class Step(NamedTuple):
-    """One iteration. Each field is like a profile: [player][set][action]."""
+    """One iteration of CFR, as `cfr_steps` yields it.
 
-    strategy: tuple[Table, ...]  # what was played
-    regrets: tuple[Table, ...]  # the totals afterwards
-    profile: tuple[Table, ...]  # the average strategy so far
+    Each field is laid out like a profile, and is indexed as
+    `field[player][information_set][action]`.
+
+    Attributes
+    ----------
+    strategy : tuple of dict
+        Each player's action probabilities at the start of the iteration.
+    regrets : tuple of dict
+        The cumulative counterfactual regrets at the end of the iteration.
+    profile : tuple of dict
+        The average strategies so far, which are CFR's answer.
+
+    Examples
+    --------
+    >>> from gamecarlo import games, regret
+    >>> step = next(regret.cfr_steps(games.kuhn_poker()))
+    >>> step.strategy[0][("K",)]
+    {'check': 0.5, 'bet': 0.5}
+    >>> {action: round(x, 3) for action, x in step.regrets[0][("K",)].items()}
+    {'check': -0.125, 'bet': 0.125}
+    """
+
+    strategy: tuple[Table, ...]
+    regrets: tuple[Table, ...]
+    profile: tuple[Table, ...]
 
 
 def walk(state: State, player: int, own: Any, others: Any, memory: Any) -> Any:
@@ -71,14 +93,39 @@ def iterate(game: TreeGame, memory: dict[tuple[int, Hashable], Memory]) -> None:
 
 
 def cfr_steps(game: TreeGame, *, fractions: bool = False) -> Iterator[Step]:
-    """The iterations of plain `cfr` one by one, without end, and slowly.
+    """Run CFR one iteration at a time, so that each can be inspected.
 
-    Each has `.strategy`, `.regrets` and the average `.profile`. With `fractions=True`
-    a rational game is never rounded, which is affordable for a few iterations.
+    This is the algorithm of `cfr` with its default options, written as a plain
+    recursion over states. It is far slower, and is meant for study and for checking a
+    calculation by hand. The players update in turn, first player first.
 
-    >>> from gamecarlo import games
-    >>> next(cfr_steps(games.kuhn_poker(), fractions=True)).regrets[0][("K",)]
+    Parameters
+    ----------
+    game : TreeGame
+        A game with perfect recall and at most 500,000 nodes, whose plays last at most
+        198 moves.
+    fractions : bool, default False
+        Whether to work in exact Fractions, if the game's payoffs and chances are all
+        integers or Fractions. Their denominators grow fast, so this suits only the
+        first few iterations.
+
+    Yields
+    ------
+    Step
+        The `strategy`, `regrets` and average `profile` of each iteration. The steps
+        never end, so take them with `next` or `itertools.islice`.
+
+    Examples
+    --------
+    After one iteration of Kuhn poker, the first player regrets not betting with the
+    king, and so always bets with it in the second:
+
+    >>> from gamecarlo import games, regret
+    >>> steps = regret.cfr_steps(games.kuhn_poker(), fractions=True)
+    >>> next(steps).regrets[0][("K",)]
     {'check': Fraction(-1, 8), 'bet': Fraction(1, 8)}
+    >>> next(steps).strategy[0][("K",)]
+    {'check': Fraction(0, 1), 'bet': Fraction(1, 1)}
     """
     form = sequence_form(game)
     if len(form.tree.levels) > MAX_DEPTH:

@@ -1,4 +1,10 @@
-"""Monte Carlo CFR over the nodes of a listed tree, compiled."""
+"""Monte Carlo CFR by external or outcome sampling, compiled by Numba.
+
+The tree is held as arrays, as in `games.compiled`. The arrays `regrets` and `totals`
+have shape (sequences,), with an entry for each action of each information set, as in
+`games.sequences`. The current strategy is not stored: it is found from the regrets, by
+regret matching, whenever a node is visited.
+"""
 
 from typing import NamedTuple
 
@@ -13,23 +19,29 @@ from gamecarlo.games.sequences import Sequences
 
 
 class Nodes(NamedTuple):
-    player: Array  # (nodes,)
-    first_child: Array  # (nodes + 1,)
+    """The tree, in a form that Numba accepts."""
+
+    player: Array  # (nodes,) a player's number, CHANCE or TERMINAL
+    first_child: Array  # (nodes + 1,) the number of each node's first child
     first: Array  # (nodes,) at a player's node, the sequence of its first action
     chance: Array  # (nodes,) the probability of the chance move into the node
     payoffs: Array  # (players, nodes), and 0 except at the leaves
 
 
 class Walk(NamedTuple):
-    """The nodes that a walk has met, in order. A node's children are neighbours."""
+    """Working arrays that every walk reuses, each of shape (nodes,).
 
-    node: Array
-    child: Array  # where in the walk the node's children start
-    value: Array
-    mix: Array  # the move probabilities of the node in hand
+    The first three have an entry for each node that the walk keeps, in order of visit.
+    """
+
+    node: Array  # the node's number in the tree
+    child: Array  # external: its first child's place in the walk; outcome: its action
+    value: Array  # its sampled value to the player being updated
+    mix: Array  # the move probabilities of the current node, in the first few entries
 
 
 def nodes(form: Sequences) -> Nodes:
+    """Convert a sequence form for the kernel, with centred payoffs."""
     tree = form.tree
     payoffs = np.zeros((form.players, len(tree.player)))
     payoffs[:, tree.leaves] = tree.centred_payoffs().T
@@ -39,7 +51,7 @@ def nodes(form: Sequences) -> Nodes:
 
 
 @kernel
-def sampled(
+def sampled_iterations(
     tree: Nodes,
     regrets: Array,
     totals: Array,
@@ -49,7 +61,10 @@ def sampled(
     done: int,
     stop: int,
 ) -> None:
-    """Run the iterations after `done`, up to and including `stop`."""
+    """Run the iterations from `done + 1` to `stop`, updating the arrays in place.
+
+    `regrets` holds the cumulative regrets, and `totals` the sum of past strategies.
+    """
     size = len(tree.player)
     walk = Walk(
         np.zeros(size, np.int64),
@@ -70,21 +85,27 @@ def sampled(
 def external_walk(
     tree: Nodes, regrets: Array, player: int, walk: Walk, rng: Generator
 ) -> None:
-    """Nodes are met as often as the others reach them, so regrets need no weights."""
-    met, child, value, mix = walk
-    met[0], length, i = 0, 1, 0
+    """Update one player's regrets by external sampling.
+
+    The first loop goes down the tree. It follows every action of the player, and one
+    sampled move of chance and of each opponent. The second loop goes back up, finding
+    values and adding regrets. A node is visited with just the probability that the
+    others play toward it, so the regrets need no further weight.
+    """
+    visited, child, value, mix = walk
+    visited[0], length, i = 0, 1, 0
     while i < length:
-        node, child[i] = met[i], length
+        node, child[i] = visited[i], length
         below = tree.first_child[node]
         if tree.player[node] == player:
             for next_node in range(below, tree.first_child[node + 1]):
-                met[length], length = next_node, length + 1
+                visited[length], length = next_node, length + 1
         elif tree.player[node] != TERMINAL:
             n = _fill_mix(tree, regrets, node, mix)
-            met[length], length = below + _draw(mix, n, rng), length + 1
+            visited[length], length = below + _draw(mix, n, rng), length + 1
         i += 1
     for i in range(length - 1, -1, -1):
-        node = met[i]
+        node = visited[i]
         if tree.player[node] == TERMINAL:
             value[i] = tree.payoffs[player, node]
         elif tree.player[node] != player:
@@ -106,21 +127,26 @@ def outcome_walk(
     walk: Walk,
     rng: Generator,
 ) -> None:
-    """One play, whose payoff is divided by the chance of the player's own draws."""
-    met, taken, _, mix = walk
-    node, length, drawn = 0, 0, 1.0
+    """Update one player's regrets by outcome sampling, from a single play.
+
+    The player mixes the current strategy with a uniform one, by `exploration`. The
+    payoff is divided by `sample_reach`, the probability of drawing the player's own
+    moves, which makes the regrets unbiased. They are then added on the way back up.
+    """
+    visited, taken, _, mix = walk
+    node, length, sample_reach = 0, 0, 1.0
     while tree.player[node] != TERMINAL:
         n, own = _fill_mix(tree, regrets, node, mix), tree.player[node] == player
         for a in range(n if own else 0):
             mix[a] += exploration * (1 / n - mix[a])
         action = _draw(mix, n, rng)
         if own:
-            met[length], taken[length], length = node, action, length + 1
-            drawn *= mix[action]
+            visited[length], taken[length], length = node, action, length + 1
+            sample_reach *= mix[action]
         node = tree.first_child[node] + action
-    value = tree.payoffs[player, node] / drawn
+    value = tree.payoffs[player, node] / sample_reach
     for i in range(length - 1, -1, -1):
-        n, first = _fill_mix(tree, regrets, met[i], mix), tree.first[met[i]]
+        n, first = _fill_mix(tree, regrets, visited[i], mix), tree.first[visited[i]]
         regrets[first + taken[i]] += value
         value *= mix[taken[i]]
         for a in range(n):
@@ -131,7 +157,12 @@ def outcome_walk(
 def _add_to_average(
     tree: Nodes, regrets: Array, totals: Array, player: int, mix: Array, rng: Generator
 ) -> None:
-    """Against fixed opponents, a set is met in proportion to the player's own reach."""
+    """Add the player's current strategy to `totals`, along one sampled play.
+
+    The average must weight each strategy by the player's own reach. Here the opponents
+    move uniformly at random in every iteration, so the probability of visiting an
+    information set is that reach times a constant, which cancels out of the average.
+    """
     node = 0
     while tree.player[node] != TERMINAL:
         n = _fill_mix(tree, regrets, node, mix)
@@ -145,7 +176,7 @@ def _add_to_average(
 
 @njit(**HELPER)
 def _fill_mix(tree: Nodes, regrets: Array, node: int, mix: Array) -> int:
-    """Write the node's move probabilities, and return how many there are."""
+    """Write a node's move probabilities into `mix`, and return how many there are."""
     below, total = tree.first_child[node], 0.0
     n = tree.first_child[node + 1] - below
     for a in range(n):
@@ -161,6 +192,7 @@ def _fill_mix(tree: Nodes, regrets: Array, node: int, mix: Array) -> int:
 
 @njit(**HELPER)
 def _draw(mix: Array, n: int, rng: Generator) -> int:
+    """Draw one of the first n moves of `mix`, and never one of probability 0."""
     left, chosen = rng.random(), 0
     for a in range(n):
         if mix[a] > 0 and left >= 0:

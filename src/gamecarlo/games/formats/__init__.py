@@ -17,19 +17,50 @@ SHEETS = (".csv", ".tsv")
 
 
 def read_game(path: str | os.PathLike[str], *, decimal: str | None = None) -> Any:
-    """A NormalFormGame from a .csv, .tsv or .nfg file, or a tree game from an .efg.
+    """Read a game from a spreadsheet's CSV file, or from one of Gambit's formats.
 
-    In a CSV file the header row names the column player's actions, and the first column
-    the row player's. A cell holds a pair such as (3, 2), or in a zero-sum game one
-    number. Where 3,2 could be a pair or 3.2, say whether `decimal` is "." or ",".
+    The ending of the file's name gives the format:
 
-    Numbers are read exactly, so 0.1 is the Fraction 1/10. An error gives the line.
+    - `.csv` or `.tsv` holds a table for two players. The header row names the column
+      player's actions, and the first column the row player's. A cell holds a pair such
+      as `(3, 2)`, with the row player's payoff first, or in a zero-sum game that payoff
+      alone. Commas, semicolons or tabs separate the cells. Titles above the table and
+      blank rows are skipped, and a table of bare numbers needs no labels.
+    - `.nfg` holds a table for 1 to 20 players.
+    - `.efg` holds a tree for 1 to 20 players. An information set is a tuple of its
+      name, or is like `("set 3",)` if it has none.
 
+    Numbers are read exactly, so 0.1 becomes the Fraction 1/10.
+
+    Parameters
+    ----------
+    path : str or path-like
+        The file, of up to 10 MB. A table may have 500,000 payoffs. A tree may have
+        500,000 nodes, and 10,000 moves in one play.
+    decimal : {".", ","}, optional
+        The decimal mark of a `.csv` or `.tsv` file. By default it is worked out from
+        the cells. Give it if a cell such as `3,2` could be a pair or the number 3.2.
+
+    Returns
+    -------
+    NormalFormGame or TreeGame
+        A tree game for an `.efg` file, and otherwise a normal-form game.
+
+    Raises
+    ------
+    ValueError
+        If the content is faulty or ambiguous. The message gives the line.
+
+    Examples
+    --------
     >>> from pathlib import Path
+    >>> from gamecarlo import games
     >>> _ = Path("duel.csv").write_text(",left,right\\nleft,0.5,1\\nright,2/3,0")
-    >>> game = read_game("duel.csv")
-    >>> game.action_names[1], game.exact_payoffs[0, 1, 0]
-    (('left', 'right'), Fraction(2, 3))
+    >>> game = games.read_game("duel.csv")
+    >>> game.action_names[1]
+    ('left', 'right')
+    >>> game.exact_payoffs[0].tolist()
+    [[Fraction(1, 2), 1], [Fraction(2, 3), 0]]
     """
     source = as_path(path)
     if decimal is not None:
@@ -52,14 +83,26 @@ def read_game(path: str | os.PathLike[str], *, decimal: str | None = None) -> An
 
 
 def write_game(game: NormalFormGame, path: str | os.PathLike[str]) -> None:
-    """Write a payoff table as .csv, for two players, or as .nfg, for any number.
+    """Write a normal-form game to a CSV file, or in Gambit's `.nfg` format.
 
-    `read_game` gives back the same payoffs and labels, but CSV has no place for `name`.
+    `read_game` gives back the same payoffs and labels, except that a CSV file has no
+    place for the game's `name`. In a CSV file, a label that a spreadsheet could take
+    for a formula is written behind an apostrophe.
 
-    >>> from gamecarlo.games import stag_hunt
-    >>> write_game(stag_hunt(), "hunt.nfg")
-    >>> read_game("hunt.nfg").payoffs.tolist() == stag_hunt().payoffs.tolist()
-    True
+    Parameters
+    ----------
+    game : NormalFormGame
+        The game. For a CSV file it must have two players.
+    path : str or path-like
+        The file, whose name must end in `.csv` or `.nfg`. An existing file is replaced,
+        unless the writing fails.
+
+    Examples
+    --------
+    >>> from gamecarlo import games
+    >>> games.write_game(games.stag_hunt(), "hunt.nfg")
+    >>> games.read_game("hunt.nfg").exact_payoffs[0].tolist()
+    [[4, 0], [3, 3]]
     """
     require_normal_form(game)
     writers = {".csv": sheet.write, ".nfg": nfg.write}
@@ -69,7 +112,7 @@ def write_game(game: NormalFormGame, path: str | os.PathLike[str]) -> None:
 
 
 def _decode(content: bytes) -> str:
-    """Unicode in any of its encodings, or else what Windows saves in the West."""
+    """Decode a file as UTF-8, -16 or -32, or failing that as Windows-1252."""
     try:
         text = content.decode(json.detect_encoding(content))
     except UnicodeDecodeError:
