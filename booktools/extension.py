@@ -12,7 +12,7 @@ from sphinxcontrib.bibtex.plugin import register_plugin
 from sphinxcontrib.bibtex.style.referencing import BracketStyle
 from sphinxcontrib.bibtex.style.referencing.author_year import AuthorYearReferenceStyle
 
-from booktools import ROOT, export, vendor
+from booktools import ROOT, export, listings, vendor
 from booktools.repository import Repository
 
 # What the toolchain writes that shuts out a keyboard, a screen reader or a voice.
@@ -46,6 +46,13 @@ def bind_punctuation(app: Sphinx, doctree: nodes.document, page: str) -> None:
                 "", "", formula, nodes.Text(after[0]), classes=["bound"]
             )
             parent[index : index + 2] = [bound, nodes.Text(after[1:])]
+
+
+def shorten_listings(app: Sphinx, doctree: nodes.document) -> None:
+    for block in doctree.findall(nodes.literal_block):
+        if block.get("source", "").endswith(".py"):  # from a `literalinclude`
+            block.rawsource = listings.shortened(block.astext())
+            block[:] = [nodes.Text(block.rawsource)]
 
 
 def add_launchers(app: Sphinx, doctree: nodes.document, page: str) -> None:
@@ -88,6 +95,7 @@ def setup(app: Sphinx) -> dict[str, bool]:
     register_plugin(
         "sphinxcontrib.bibtex.style.referencing", "author_year_round", RoundStyle
     )
+    app.connect("doctree-read", shorten_listings)
     app.connect("doctree-resolved", bind_punctuation)
     app.connect("doctree-resolved", add_launchers)
     app.connect("config-inited", add_static_files)

@@ -3,15 +3,12 @@
 A directive or role that is not handled here is an error, so none reaches a student raw.
 """
 
-import ast
 import re
-import textwrap
 from collections import Counter
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
 
-from booktools import citations
+from booktools import citations, listings
 
 DIRECTIVE = re.compile(
     r"^(?P<fence>`{3,})\{(?P<name>[\w:-]+)\} *(?P<argument>[^\n]*)\n"
@@ -94,7 +91,9 @@ class Converter:
         name, argument, body = found["name"], found["argument"], found["body"].strip()
         options = dict(re.findall(r":([\w-]+): *(.*)", found["options"]))
         if name == "literalinclude":
-            source = _definition(self.page.parent / argument, options["pyobject"])
+            source = listings.definition(
+                self.page.parent / argument, options["pyobject"]
+            )
             return f"```python\n{source}\n```"
         if name == "exercise":
             # The solutions are in the book alone.
@@ -129,14 +128,3 @@ class Converter:
         if target.notebook.endswith(f"-{self.page.stem}.ipynb"):
             return words
         return f"[{words}]({target.notebook})"
-
-
-def _definition(path: Path, name: str) -> str:
-    """The source of a function, a class, or a method written Class.method."""
-    source = path.read_text(encoding="utf-8")
-    node: Any = ast.parse(source)
-    for part in name.split("."):
-        children = ast.iter_child_nodes(node)
-        node = next(child for child in children if getattr(child, "name", "") == part)
-    first = min(part.lineno for part in [node, *getattr(node, "decorator_list", [])])
-    return textwrap.dedent("\n".join(source.split("\n")[first - 1 : node.end_lineno]))

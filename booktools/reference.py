@@ -116,12 +116,11 @@ def link_names(app: Sphinx, doctree: nodes.document) -> None:
         if literal.astext() in targets and not isinstance(literal.parent, pending_xref):
             literal.replace_self(linked(literal.astext(), literal.deepcopy()))
     for kind in list(doctree.findall(nodes.emphasis)):
-        if any(
-            word in targets for word in (words := re.split(r"([\w.]+)", kind.astext()))
-        ):
+        words = re.split(r"([\w.]+)", kind.astext())
+        if targets.keys() & words:
             kind[:] = [
-                linked(w, nodes.Text(w)) if w in targets else nodes.Text(w)
-                for w in words
+                linked(word, nodes.Text(word)) if word in targets else nodes.Text(word)
+                for word in words
             ]
 
 

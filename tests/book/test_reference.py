@@ -20,9 +20,9 @@ def limits():
         if path.stem == "interface":  # its constants are places in an array
             continue
         for node in ast.parse(path.read_bytes()).body:
-            if found := re.fullmatch(r"(MAX_\w+) = ([\d *]+)", ast.unparse(node)):
-                if found[1] not in ELSEWHERE:
-                    yield pytest.param(eval(found[2]), id=f"{path.stem}.{found[1]}")
+            found = re.fullmatch(r"(MAX_\w+) = ([\d *]+)", ast.unparse(node))
+            if found and found[1] not in ELSEWHERE:
+                yield pytest.param(eval(found[2]), id=f"{path.stem}.{found[1]}")
 
 
 @pytest.mark.parametrize("value", list(limits()))

@@ -23,14 +23,14 @@ def play(
     Both have shape (sequences,). `totals` is the sum of the reaches of all past best
     responses, and `beliefs` is their average.
     """
-    first, parent, owned, _, _ = form
-    size, players = len(totals), len(owned) - 1
+    first, parent, first_set, _, _ = form
+    size, players = len(totals), len(first_set) - 1
     values, moves, reach = np.zeros(size), np.zeros(size), np.ones(size)
     for t in range(done + 1, stop + 1):
         for player in range(players):
             fill_values(form, player, beliefs, values)
             # Find a best response, from the player's last information sets upward.
-            for at in range(owned[player + 1] - 1, owned[player] - 1, -1):
+            for at in range(first_set[player + 1] - 1, first_set[player] - 1, -1):
                 best = first[at]
                 for k in range(first[at], first[at + 1]):
                     moves[k] = 0.0
@@ -39,7 +39,7 @@ def play(
                 moves[best] = 1.0
                 values[parent[at]] += values[best]
             fill_reach(form, player, moves, reach)
-            for k in range(first[owned[player]], first[owned[player + 1]]):
+            for k in range(first[first_set[player]], first[first_set[player + 1]]):
                 totals[k] += reach[k]
                 if alternate:
                     beliefs[k] = totals[k] / t

@@ -103,7 +103,7 @@ def cfr_steps(game: TreeGame, *, fractions: bool = False) -> Iterator[Step]:
     ----------
     game : TreeGame
         A game with perfect recall and at most 500,000 nodes, whose plays last at most
-        198 moves.
+        200 moves.
     fractions : bool, default False
         Whether to work in exact Fractions, if the game's payoffs and chances are all
         integers or Fractions. Their denominators grow fast, so this suits only the
@@ -128,7 +128,7 @@ def cfr_steps(game: TreeGame, *, fractions: bool = False) -> Iterator[Step]:
     {'check': Fraction(0, 1), 'bet': Fraction(1, 1)}
     """
     form = sequence_form(game)
-    if len(form.tree.levels) > MAX_DEPTH:
+    if len(form.tree.levels) - 2 > MAX_DEPTH:
         raise ValueError(f"game is over {MAX_DEPTH} moves deep. Use regret.cfr.")
     memory, zero = {}, Fraction(0) if flag("fractions", fractions) else 0.0
     for player, key, actions in form.sets:
