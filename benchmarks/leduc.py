@@ -116,8 +116,8 @@ def main() -> None:
             (solving + set_up) / (base.solving + base.set_up),
         )
         print(
-            f"  {name}: {iterations:,} iterations in {solving:.3f} s, {alone:,.1f} times "
-            f"our CFR+; with {set_up:.2f} s of set-up, {whole:,.1f} times"
+            f"  {name}: {iterations:,} iterations in {solving:.3f} s, {alone:,.1f} "
+            f"times our CFR+; with {set_up:.2f} s of set-up, {whole:,.1f} times"
         )
 
 

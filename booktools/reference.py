@@ -102,7 +102,7 @@ def link_names(app: Sphinx, doctree: nodes.document) -> None:
     """Link each public name that stands in code type, or as an argument's type."""
     if not app.env.docname.startswith(("book/api", "book/reference/")):
         return
-    targets = {}
+    targets: dict[str, str] = {}
     for name in public():
         targets |= dict.fromkeys(spellings(name), name)
         if re.search("^[A-Z]|_", short := name.rpartition(".")[2]):
