@@ -1,4 +1,5 @@
 import _thread
+import signal
 import threading
 
 import pytest
@@ -12,7 +13,15 @@ def test_results_and_errors_come_back():
         interruptible(divmod, 1, 0)
 
 
-def test_an_interrupt_does_not_wait_for_the_work():
+@pytest.fixture
+def ctrl_c():
+    """Let SIGINT raise KeyboardInterrupt. A shell's background jobs ignore it."""
+    before = signal.signal(signal.SIGINT, signal.default_int_handler)
+    yield
+    signal.signal(signal.SIGINT, before)
+
+
+def test_an_interrupt_does_not_wait_for_the_work(ctrl_c):
     release, finished = threading.Event(), []
 
     def work():
