@@ -6,17 +6,21 @@ import os
 import shutil
 import subprocess
 import sys
+from collections import Counter
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from pathlib import Path
 from typing import Any
 
-from booktools import BUILD, HTML, ROOT, editions, vendor
+from jupyter_cache import get_cache
+
+from booktools import BUILD, HTML, ROOT, editions, figures, vendor
 from booktools.course import pack
 from booktools.execute import execute
 
 CACHE = ".jupyter_cache"
+DRAFTS = "figures"  # in _build, where the pages save their figures
 PACK = f"{pack.NAME}.zip"
 FAILED = "The book did not build. The first error or warning above says why."
 # Besides a page's own text: what can change its outputs, and what only its look.
@@ -41,6 +45,23 @@ def changed(root: Path, patterns: list[str], stamp: Path) -> bool:
     return before != digest.hexdigest()
 
 
+def _forget_outdated(cache: Path, drafts: Path, saved: dict[Path, list[str]]) -> None:
+    """Keep in the cache only the runs that the draft figures came from.
+
+    A page that is taken from the cache saves no figure. So it must run again if a draft
+    is missing, or if it goes back to an earlier text, whose drafts were overwritten.
+    """
+    current = {
+        hashlib.sha256(page.read_text(encoding="utf-8").encode()).hexdigest()
+        for page, names in saved.items()
+        if all(path.exists() for path in figures.files(drafts, names))
+    }
+    runs = get_cache(cache)
+    for run in runs.list_cache_records():
+        if run.data.get("text") not in current:
+            runs.remove_cache(run.pk)
+
+
 def build(
     root: Path = ROOT, *, everything: bool = False, meanwhile: Callable[[], Any] = list
 ) -> bool:
@@ -48,6 +69,12 @@ def build(
 
     `meanwhile` is called while the pages run, and ends before they are rendered.
     """
+    saved = {page: figures.saved_by(page) for page in sorted(root.glob("book/**/*.md"))}
+    uses = Counter(name for names in saved.values() for name in names)
+    if repeated := [name for name, count in uses.items() if count > 1]:
+        pages = [page.name for page, names in saved.items() if repeated[0] in names]
+        print(f"Two figures are saved as {repeated[0]!r}, in {' and '.join(pages)}.")
+        return False
     output = root / BUILD.name
     output.mkdir(exist_ok=True)
     finished = output / "finished"
@@ -60,19 +87,21 @@ def build(
     if changed(root, LOOK, output / "look") or reread:
         for stale in (".doctrees", "html", "jupyter_execute"):
             shutil.rmtree(output / stale, ignore_errors=True)
+    _forget_outdated(output / CACHE, output / DRAFTS, saved)
     environment = {
         **os.environ,
         "PYTHONPATH": str(ROOT),  # for booktools.prose, in the chapters' hidden cells
-        "GAMECARLO_FIGURES": str(root / "figures"),
+        "GAMECARLO_FIGURES": str(output / DRAFTS),
         "TQDM_DISABLE": "1",
         "OPENBLAS_NUM_THREADS": "1",  # the pages already fill the cores
     }
     with ThreadPoolExecutor(1) as pool:
         job = pool.submit(meanwhile)
-        ran = execute(sorted(root.glob("book/**/*.md")), output / CACHE, environment)
+        ran = execute(list(saved), output / CACHE, environment)
         job.result()
     if not (ran and _render(root)):
         return False
+    figures.update(root / "figures", output / DRAFTS, list(uses))
     finished.touch()
     return True
 

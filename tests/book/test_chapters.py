@@ -5,7 +5,7 @@ import re
 import jupytext
 import pytest
 
-from booktools import ROOT, export
+from booktools import ROOT, export, figures
 from booktools.markdown import find_targets
 
 PAGES = export.pages()
@@ -45,16 +45,19 @@ def test_a_chapter_has_all_its_parts(page):
     assert re.findall(r'classroom.check\("([\w-]+)"', text) == exercises
     solutions = (page.parent / "solutions" / page.name).read_text(encoding="utf-8")
     assert re.findall(r"\{solution-start\} ex-([\w-]+)", solutions) == exercises
+    assert f"\n# Solutions to Chapter {PAGES[page]}\n" in solutions
+    assert page.parent / "solutions" / page.name in PAGES
 
 
 def test_figures_are_described_and_saved():
-    names = []
     for cell in (cell for page in PAGES for cell in figure_cells(page)):
         options = cell.metadata["mystnb"]
         assert len(options["image"]["alt"]) > 40 < len(options["figure"]["caption"])
-        names += re.findall(r'show.save\(.*"([\w-]+)"\)', cell.source)
-    expected = sorted(f"{name}.{kind}" for name in names for kind in ("pdf", "png"))
-    assert sorted(path.name for path in ROOT.glob("figures/*")) == expected
+    for page in PAGES:
+        assert len(figures.saved_by(page)) == len(figure_cells(page)), page.name
+    names = [name for page in PAGES for name in figures.saved_by(page)]
+    expected = figures.files(ROOT / "figures", names)
+    assert sorted(ROOT.glob("figures/*")) == sorted(expected)
 
 
 @pytest.mark.parametrize("page", CHAPTERS, ids=lambda page: page.stem)
