@@ -4,8 +4,11 @@ A cell tagged `remove-cell` is hidden on the page. With `skip-execution` as well
 for the notebook alone (a blank, a live widget); without, it is for the build alone.
 """
 
+import hashlib
 import json
+from collections.abc import Iterator
 from pathlib import Path
+from typing import Any
 
 import jupytext
 import nbformat
@@ -15,8 +18,10 @@ from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 from booktools import ROOT
 from booktools.markdown import Converter, Target, find_targets
 from booktools.repository import Repository
+from gamecarlo._files import write_json
 
 OTHERS = {"set-up": "00", "your-own-game": "appendix"}  # notebooks, but not chapters
+MANIFEST = ".exported.json"  # beside the notebooks: the SHA-256 of each, as written
 METADATA = {
     "kernelspec": {"name": "python3", "display_name": "Python 3", "language": "python"},
     "language_info": {"name": "python"},
@@ -24,7 +29,7 @@ METADATA = {
 
 
 def pages() -> dict[Path, int | None]:
-    """Every page in the table of contents, with its number if it is a chapter."""
+    """Every page of the contents in reading order, with its number if a chapter."""
     toc = yaml.safe_load((ROOT / "_toc.yml").read_text(encoding="utf-8"))
     found: dict[Path, int | None] = {ROOT / f"{toc['root']}.md": None}
     number = 0
@@ -32,7 +37,15 @@ def pages() -> dict[Path, int | None]:
         for entry in part["chapters"]:
             number += "numbered" in part
             found[ROOT / f"{entry['file']}.md"] = number if "numbered" in part else None
+            found |= dict.fromkeys(_sections(entry))
     return found
+
+
+def _sections(entry: dict[str, Any]) -> Iterator[Path]:
+    """The pages listed under an entry of the table of contents, at any depth."""
+    for section in entry.get("sections", []):
+        yield ROOT / f"{section['file']}.md"
+        yield from _sections(section)
 
 
 def notebook_names() -> dict[Path, str]:
@@ -54,8 +67,15 @@ def notebooks() -> dict[str, str]:
     """The text of each notebook, by its file name."""
     names, numbers = notebook_names(), pages()
     targets: dict[str, Target] = {}
+    owners: dict[str, Path] = {}
     for page, number in numbers.items():
-        targets |= find_targets(page, number, names.get(page))
+        for label, target in find_targets(page, number, names.get(page)).items():
+            if label in targets:
+                raise ValueError(
+                    f"{owners[label].relative_to(ROOT)} and {page.relative_to(ROOT)} "
+                    f"both have the label {label!r}. Rename one of them."
+                )
+            targets[label], owners[label] = target, page
     return {
         name: _notebook(page, numbers[page], targets) for page, name in names.items()
     }
@@ -79,12 +99,41 @@ def _notebook(page: Path, number: int | None, targets: dict[str, Target]) -> str
     return nbformat.writes(new_notebook(cells=cells, metadata=METADATA)) + "\n"
 
 
-def main() -> None:
-    folder = ROOT / "notebooks"
+def write(folder: Path, texts: dict[str, str]) -> None:
+    """Write the notebooks, and remove those of the last export that have no page.
+
+    That happens when a chapter gets a new name or number. People also keep their own
+    work in this folder, so a file is removed only if it is just as the export wrote it.
+    """
     folder.mkdir(exist_ok=True)
-    for name, text in notebooks().items():
+    before = exported(folder)
+    for path in sorted(folder.iterdir()):
+        if path.name in before and path.name not in texts:
+            if _digest(path) == before[path.name]:
+                path.unlink()
+                print(f"Removed {path}")
+            else:
+                print(f"Kept {path}, which has no page in the book, but was edited")
+    for name, text in texts.items():
         (folder / name).write_text(text, encoding="utf-8", newline="\n")
         print(f"Wrote {folder / name}")
+    write_json(folder / MANIFEST, {name: _digest(folder / name) for name in texts}, 1)
+
+
+def exported(folder: Path) -> dict[str, str]:
+    """The name and digest of each notebook that the last export wrote in `folder`."""
+    try:
+        return json.loads((folder / MANIFEST).read_bytes())
+    except (FileNotFoundError, ValueError):  # as after a conflict in a merge
+        return {}
+
+
+def _digest(path: Path) -> str:
+    return hashlib.sha256(path.read_bytes()).hexdigest()
+
+
+def main() -> None:
+    write(ROOT / "notebooks", notebooks())
 
 
 if __name__ == "__main__":

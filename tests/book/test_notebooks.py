@@ -9,15 +9,93 @@ from nbclient import NotebookClient
 
 from booktools import ROOT, export
 from booktools.markdown import Converter
+from gamecarlo import classroom
 
 NOTEBOOKS = export.notebooks()
 
 
 def test_the_committed_notebooks_are_fresh():
-    found = {
-        p.name: p.read_text(encoding="utf-8") for p in ROOT.glob("notebooks/*-*.ipynb")
-    }
+    exported = export.exported(ROOT / "notebooks")  # the others are the user's own
+    paths = [path for path in ROOT.glob("notebooks/*") if path.name in exported]
+    found = {path.name: path.read_text(encoding="utf-8") for path in paths}
     assert found == NOTEBOOKS, "run: python tasks.py notebooks"
+
+
+def contents(folder):
+    return {path.name: path.read_text() for path in folder.glob("*.ipynb")}
+
+
+def test_the_export_removes_its_own_stale_notebooks_and_no_other_file(tmp_path, capsys):
+    export.write(tmp_path, {"01-a.ipynb": "a", "02-b.ipynb": "b", "03-end.ipynb": "z"})
+    mine = {
+        "02-b.ipynb": "b, with my answers",
+        "03-end-Copy1.ipynb": "z",
+        "07-end.ipynb": "z",
+        "my-notes.ipynb": "notes",
+    }
+    for name, text in mine.items():
+        (tmp_path / name).write_text(text)
+    renumbered = {"01-a.ipynb": "new a", "03-b.ipynb": "b", "04-end.ipynb": "z"}
+    for _ in range(2):
+        export.write(tmp_path, renumbered)
+        assert contents(tmp_path) == renumbered | mine
+    assert f"Kept {tmp_path / '02-b.ipynb'}" in capsys.readouterr().out
+
+
+def test_with_a_damaged_manifest_the_export_removes_nothing(tmp_path):
+    export.write(tmp_path, {"01-a.ipynb": "a"})
+    (tmp_path / export.MANIFEST).write_text("<<<<<<< HEAD")
+    export.write(tmp_path, {"02-a.ipynb": "a"})
+    assert list(export.exported(tmp_path)) == ["02-a.ipynb"]
+    assert contents(tmp_path).keys() == {"01-a.ipynb", "02-a.ipynb"}
+
+
+TOC = """root: index
+parts:
+  - numbered: 2
+    chapters:
+      - file: one
+        sections:
+          - file: one/z
+            sections: [{file: one/z/deeper}]
+          - file: one/a
+      - file: two
+  - chapters:
+      - file: api
+        sections: [{file: reference/games}]
+      - file: glossary
+"""
+
+
+def test_sections_follow_their_chapter_and_have_no_number(tmp_path, monkeypatch):
+    (tmp_path / "_toc.yml").write_text(TOC)
+    monkeypatch.setattr(export, "ROOT", tmp_path)
+    order = "index one one/z one/z/deeper one/a two api reference/games glossary"
+    assert list(export.pages().items()) == [
+        (tmp_path / f"{name}.md", {"one": 1, "two": 2}.get(name))
+        for name in order.split()
+    ]
+    assert list(export.notebook_names().values()) == ["01-one.ipynb", "02-two.ipynb"]
+
+
+def test_a_label_on_two_pages_stops_the_export(tmp_path, monkeypatch):
+    (tmp_path / "_toc.yml").write_text("root: a\nparts: [{chapters: [{file: b}]}]")
+    for name in "a.md", "b.md":
+        (tmp_path / name).write_text("$$\nx = 1\n$$ (eq-copied)\n")
+    monkeypatch.setattr(export, "ROOT", tmp_path)
+    with pytest.raises(
+        ValueError, match="a.md and b.md both have the label 'eq-copied'"
+    ):
+        export.notebooks()
+
+
+@pytest.mark.slow
+def test_every_notebook_has_been_timed():
+    """By its page and not its number, which the instructors' table leaves out."""
+    timed = classroom.record("notebook-times")["results"]
+    assert [name.partition("-")[2] for name in timed] == [
+        name.partition("-")[2] for name in NOTEBOOKS
+    ], "run: python tasks.py records notebook-times"
 
 
 @pytest.mark.parametrize("name", NOTEBOOKS)
@@ -61,7 +139,7 @@ def test_run_all_with_the_blanks_unfilled(name, tmp_path, monkeypatch):
     )
     assert "Warning" not in outputs
 
-    if name.startswith(("12", "appendix")):
+    if name.endswith(("which-method.ipynb", "your-own-game.ipynb")):  # no widgets
         return
     widgets = notebook.metadata.widgets["application/vnd.jupyter.widget-state+json"]
     models = {widget["model_name"] for widget in widgets["state"].values()}
