@@ -62,12 +62,17 @@ def table(players: int, deals: int) -> dict[str, Any]:
     """Find the best baseline in a league, and seat a learned player among its kind."""
     game, rules = games.IncanGold(players), montecarlo.baselines(players)
     league = montecarlo.tournament(game, rules, deals // 3, seats=[*rules] * 2, rng=3)
-    best = next(iter(league.estimates))
-    entries = {"learned": deep.learned_policy(), best: rules[best]}
-    seats = ["learned", *[best] * (players - 1)]
+    return among(next(iter(league.estimates)), players, deals)
+
+
+def among(baseline: str, players: int, deals: int) -> dict[str, Any]:
+    """The learned player's share of the wins, with this baseline in all other seats."""
+    game, rules = games.IncanGold(players), montecarlo.baselines(players)
+    entries = {"learned": deep.learned_policy(), baseline: rules[baseline]}
+    seats = ["learned", *[baseline] * (players - 1)]
     result = montecarlo.tournament(game, entries, deals, seats=seats, rng=4)
     first = result.payoffs["learned"][:3].tolist()
-    return {"baseline": best, **vars(result.estimates["learned"]), "first": first}
+    return {"baseline": baseline, **vars(result.estimates["learned"]), "first": first}
 
 
 def tables() -> dict[str, Any]:

@@ -80,8 +80,21 @@ def card() -> dict[str, Any]:
     return fit_card(*priced_choices(500))
 
 
+def card_first_deals() -> dict[str, Any]:
+    """What the card is fitted to, at each choice of the first two games."""
+    at, gains = priced_choices(2)
+    inside, alone = counts(at)
+    columns = {
+        "round": at.round,
+        "hazards": at.hazards,
+        "count": np.where(at.rivals, inside, alone),
+        "gain": gains.round(9),
+    }
+    return {name: column.tolist() for name, column in columns.items()}
+
+
 def by_card(at: Position, card: dict[str, list[int]]) -> Any:
-    """The card as a policy. Keep it in step with the wording in chapter 10."""
+    """The card as a policy. A test compares it with the wording in chapter 10."""
     early, alone, last = (
         np.array([999, *card[name]])[np.minimum(at.hazards, 4)]
         for name in ("early", "alone", "last")

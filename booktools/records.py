@@ -72,6 +72,14 @@ EXPERIMENTS: dict[str, Callable[[], dict[str, Any]]] = {
     "deep-tables": deep_records.tables,
     "notebook-times": notebook_times.measure,
 }
+# These results are totals over many deals, and so no short run can be compared with
+# them. Their records also hold the first deals one by one, for a test to play again.
+FIRST_DEALS: dict[str, Callable[[], dict[str, Any]]] = {
+    "code-thresholds": search_records.thresholds_first_deals,
+    "code-no-jokers": search_records.without_jokers_first_deals,
+    "code-parts": search_records.parts_first_deals,
+    "incan-card": incan_records.card_first_deals,
+}
 
 
 def main(*names: str) -> None:
@@ -84,6 +92,8 @@ def main(*names: str) -> None:
             "hardware": hardware(),
             "results": EXPERIMENTS[name](),
         }
+        if name in FIRST_DEALS:
+            record["first_deals"] = FIRST_DEALS[name]()
         # The package plays with the baselines, so they stand below the classroom.
         owner = "incan_gold" if name == "baselines" else "classroom"
         path = ROOT / "src" / "gamecarlo" / owner / "data" / f"{name}.json"

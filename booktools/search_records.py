@@ -8,6 +8,8 @@ from gamecarlo import games, montecarlo, search
 
 GAME = games.DaVinciCode()
 THRESHOLD = 0.3  # the best in `thresholds`, which plays other deals than the rest
+FIRST_DEALS = 20  # enough that a change of player changes the result of some deal
+PHASES = ("draw", "guess", "again", "place")
 VANILLA = {"merge_samples": False, "playout": "random"}
 VARIANTS: dict[str, dict[str, Any]] = {
     "Vanilla": VANILLA,
@@ -34,11 +36,21 @@ def match(
     return {"match": played, "mean": found.mean, "se": found.se, "first": first}
 
 
-def thresholds() -> dict[str, Any]:
+def threshold_league(deals: int) -> montecarlo.Tournament:
+    """A league of likeliest guessers, who differ in when they dare to guess again."""
     limits = (0, 0.2, 0.25, 0.3, 0.4, 0.5, 0.75)
     players = {str(x): search.likeliest_guesser(x) for x in limits}
-    found = montecarlo.tournament(GAME, players, 1_500, rng=1).estimates
+    return montecarlo.tournament(GAME, players, deals, rng=1)
+
+
+def thresholds() -> dict[str, Any]:
+    found = threshold_league(1_500).estimates
     return {name: {"mean": x.mean, "se": x.se} for name, x in found.items()}
+
+
+def thresholds_first_deals() -> dict[str, list[float]]:
+    payoffs = threshold_league(FIRST_DEALS).payoffs
+    return {name: row.tolist() for name, row in payoffs.items()}
 
 
 def variants() -> dict[str, Any]:
@@ -68,27 +80,46 @@ def strength() -> dict[str, Any]:
     }
 
 
-def without_jokers() -> dict[str, Any]:
-    """Here the shares of the hands are true chances, but for what guesses give away."""
+def match_without_jokers(deals: int) -> montecarlo.Tournament:
+    """Play the search against the likeliest guesser, with no jokers among the tiles.
+
+    Every hand that fits what a player sees is then equally likely, as the search
+    assumes, apart from what the rival's guesses give away.
+    """
     rival = search.likeliest_guesser(THRESHOLD)
     players = {"search": search.searcher(3_000, depth=1), "rival": rival}
-    result = montecarlo.tournament(games.DaVinciCode(jokers=False), players, 400, rng=2)
-    return vars(result.estimates["search"])
+    return montecarlo.tournament(games.DaVinciCode(jokers=False), players, deals, rng=2)
+
+
+def without_jokers() -> dict[str, Any]:
+    return vars(match_without_jokers(400).estimates["search"])
+
+
+def without_jokers_first_deals() -> dict[str, list[float]]:
+    return {"search": match_without_jokers(FIRST_DEALS).payoffs["search"].tolist()}
+
+
+def helped_match(phase: str, deals: int) -> montecarlo.Tournament:
+    """Play two likeliest guessers, of whom one lets the search move in this phase."""
+    usual, helper = search.likeliest_guesser(THRESHOLD), search.searcher(3_000, depth=1)
+
+    def helped(view: Any, *more: Any) -> Any:
+        return (helper if view.phase == phase else usual)(view, *more)
+
+    return montecarlo.tournament(GAME, {"helped": helped, "rival": usual}, deals, rng=2)
 
 
 def parts() -> dict[str, Any]:
-    """The likeliest guesser, who hands the moves of one phase to the search."""
-    usual, helper = search.likeliest_guesser(THRESHOLD), search.searcher(3_000, depth=1)
-    results = {}
-    for phase in ("draw", "guess", "again", "place"):
+    return {
+        phase: vars(helped_match(phase, 500).estimates["helped"]) for phase in PHASES
+    }
 
-        def helped(view: Any, *more: Any, phase: str = phase) -> Any:
-            return (helper if view.phase == phase else usual)(view, *more)
 
-        players = {"helped": helped, "rival": usual}
-        found = montecarlo.tournament(GAME, players, 500, rng=2).estimates["helped"]
-        results[phase] = vars(found)
-    return results
+def parts_first_deals() -> dict[str, list[float]]:
+    return {
+        phase: helped_match(phase, FIRST_DEALS).payoffs["helped"].tolist()
+        for phase in PHASES
+    }
 
 
 def trees() -> dict[str, Any]:

@@ -1,10 +1,29 @@
-"""A part of each stored experiment, run again."""
+"""A part of each stored experiment, run again with today's code."""
 
+import re
+from importlib.util import find_spec
+from types import SimpleNamespace
+
+import jupytext
 import numpy as np
 import pytest
+from support import missing
 
-from booktools import deep_records, incan_records, search_records
+from booktools import ROOT, deep_records, incan_records, records, search_records
 from gamecarlo import classroom, deep, exact, games, montecarlo
+
+TIMINGS = {"code-speeds", "notebook-times"}  # no second run gives the same numbers
+REPLAYED_ELSEWHERE = {
+    "leduc-race": ("regret", "test_the_stored_race_is_what_the_solvers_do"),
+    "incan-cfr": ("incan_gold", "test_the_stored_run_begins_as_the_solver_does"),
+}
+REPLAYED_HERE = set()
+
+
+def replays(*names):
+    """Run the decorated test on each of these records, and count them as replayed."""
+    REPLAYED_HERE.update(names)
+    return pytest.mark.parametrize("name", names)
 
 
 def results(name):
@@ -13,16 +32,44 @@ def results(name):
     return record["results"]
 
 
-def matches():
-    yield from results("code-variants").values()
-    for name in ("code-strength", "code-trees"):
-        yield from (series[1] for series in results(name).values())
+def test_every_record_of_results_has_a_replay():
+    replayed = REPLAYED_HERE | REPLAYED_ELSEWHERE.keys()
+    assert replayed == records.EXPERIMENTS.keys() - TIMINGS
+    for folder, test in REPLAYED_ELSEWHERE.values():
+        files = (ROOT / "tests" / folder).glob("*.py")
+        assert any(f"def {test}(" in file.read_text("utf-8") for file in files)
 
 
-@pytest.mark.parametrize("stored", list(matches()), ids=lambda x: str(x["mean"]))
-def test_a_match_of_da_vinci_code_begins_as_stored(stored):
-    again = search_records.match(**stored["match"] | {"deals": 4})
-    assert again["first"] == stored["first"]
+def test_every_stored_file_has_an_experiment():
+    stored = {path.stem for path in ROOT.glob("src/gamecarlo/classroom/data/*.json")}
+    assert stored <= records.EXPERIMENTS.keys()
+
+
+@replays(*records.FIRST_DEALS)
+def test_the_first_deals_come_out_as_stored(name):
+    stored, again = classroom.record(name)["first_deals"], records.FIRST_DEALS[name]()
+    assert again.keys() == stored.keys()
+    for key, row in stored.items():
+        assert again[key] == pytest.approx(row, abs=1e-6), key
+
+
+def assert_matches_begin_as_stored(name, budgets):
+    rows = results(name).values()
+    matches = rows if name == "code-variants" else [x for row in rows for x in row]
+    chosen = [x for x in matches if x["match"]["simulations"] in budgets]
+    again = [search_records.match(**x["match"] | {"deals": 4}) for x in chosen]
+    assert chosen and [x["first"] for x in again] == [x["first"] for x in chosen]
+
+
+@replays("code-variants", "code-strength", "code-trees")
+def test_the_matches_of_da_vinci_code_begin_as_stored(name):
+    assert_matches_begin_as_stored(name, range(2_500))
+
+
+@pytest.mark.slow
+@replays("code-strength", "code-trees")
+def test_the_matches_with_large_budgets_begin_as_stored(name):
+    assert_matches_begin_as_stored(name, range(2_500, 10**6))
 
 
 def test_the_rival_has_the_threshold_that_did_best():
@@ -47,42 +94,127 @@ def test_the_card_is_fitted_to_the_costs():
     assert (leaves == (haul + 5 * hazards >= 40))[judged].all()
 
 
-def test_a_table_of_learned_and_baseline_players_begins_as_stored():
-    stored = results("deep-tables")["5"]
-    rival = stored["baseline"]
-    players = {"learned": deep.learned_policy(), rival: montecarlo.baselines(5)[rival]}
-    seats = ["learned", *[rival] * 4]
-    again = montecarlo.tournament(games.IncanGold(5), players, 3, seats=seats, rng=4)
-    assert again.payoffs["learned"].tolist() == pytest.approx(stored["first"])
+def printed_card():
+    """The title, table and notes that the chapter gives to `show.strategy_card`."""
+    cells = jupytext.read(ROOT / "book" / "whole-game.md").cells
+    [code] = [cell.source for cell in cells if "show.strategy_card(" in cell.source]
+    printed = []
+    show = SimpleNamespace(
+        strategy_card=lambda *parts: printed.extend(parts), save=lambda *_: None
+    )
+    exec(code, {"classroom": classroom, "show": show})
+    return printed
+
+
+def test_a_reader_of_the_printed_card_plays_as_the_graded_policy_does():
+    """If the card is reworded, read it afresh and make `reader` do what it says."""
+    title, table, notes = printed_card()
+    assert title == "Leave when your count reaches"
+    assert notes == [
+        "Both inside: count your haul, plus three times the gems and artifact points "
+        "on the path.",
+        "Alone: count all that you would bank. Add a quarter of your lead in banked "
+        "points, or take off a quarter of what you are behind.",
+        "Alone in round 5: leave as soon as that would put you ahead.",
+        "Until a hazard shows, the table says: stay.",
+    ]
+    rows = {
+        int(kinds): row
+        for row, label in enumerate(table["Kinds of hazard shown"])
+        for kinds in re.findall(r"\d", str(label))
+    }
+
+    def reader(haul, path, artifacts, lead, hazards, round, rivals):
+        banked = haul + path + artifacts
+        if not rivals and round == 5:
+            return banked + lead > 0
+        if not hazards:
+            return False
+        count = haul + 3 * (path + artifacts) if rivals else banked + lead / 4
+        who = "Both inside" if rivals else "Alone"
+        when = "round 5" if round == 5 else "rounds 1 to 4"
+        return count >= table[f"{who}, {when}"][rows[hazards]]
+
+    fields = ["haul", "path", "artifacts", "lead", "hazards", "round", "rivals"]
+    low, high = (0, 0, 0, -40, 0, 1, 0), (45, 6, 11, 41, 6, 6, 2)
+    cases = np.random.default_rng(1).integers(low, high, (20_000, len(fields)))
+    at = (
+        games.IncanGold()
+        .position([7])
+        ._replace(**dict(zip(fields, cases.T, strict=True)))
+    )
+    leaves = incan_records.by_card(at, results("incan-card"))
+    assert leaves.tolist() == [reader(*case) for case in cases.tolist()]
+
+
+@replays("deep-tables")
+def test_the_tables_of_learned_and_baseline_players_begin_as_stored(name):
+    for players, stored in results(name).items():
+        again = deep_records.among(stored["baseline"], int(players), 3)
+        assert again["first"] == pytest.approx(stored["first"]), players
+
+
+def contenders():
+    return incan_records.contenders() | deep_records.contenders()
+
+
+# The first tier replays the player whom each chapter is about, and the second them all.
+FEATURED = {"incan": "the card", "deep": "trained with search"}
+
+
+def assert_grades(name, players, deals):
+    again = incan_records.graded({key: contenders()[key] for key in players}, deals)
+    for key in players:
+        assert again[key] == pytest.approx(results(name)[key][:deals], abs=1e-5), key
+
+
+@replays("incan-grades", "deep-grades")
+def test_the_featured_players_first_games_are_graded_as_stored(name):
+    assert_grades(name, [FEATURED[name.removesuffix("-grades")]], 2)
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize(
-    ("record", "module", "name"),
-    [
-        ("incan", incan_records, "the card"),
-        ("deep", deep_records, "trained with search"),
-    ],
-)
-def test_the_grades_and_exploitabilities(record, module, name):
-    player = {name: module.contenders()[name]}
-    again = incan_records.graded(player, 3)[name]
-    assert again == pytest.approx(results(f"{record}-grades")[name][:3], abs=1e-5)
-    stored = results(f"{record}-exploitability")[name]
-    assert incan_records.last_round(player)[name] == pytest.approx(stored, abs=1e-5)
+@replays("incan-grades", "deep-grades")
+def test_every_players_first_games_are_graded_as_stored(name):
+    assert_grades(name, results(name), 3)
+
+
+@replays("incan-exploitability", "deep-exploitability")
+def test_the_featured_players_last_round_pays_as_stored(name):
+    key = FEATURED[name.removesuffix("-exploitability")]
+    last = exact.solve_incan_gold(incan_records.GAME).from_round(5)
+    stored = results(name)[key]["payoff"]
+    assert last.payoff(contenders()[key]) == pytest.approx(stored, abs=1e-5)
 
 
 @pytest.mark.slow
-def test_the_baselines_are_those_that_tuning_gives():
+@replays("incan-exploitability", "deep-exploitability")
+def test_the_exploitabilities_are_as_stored(name):
+    again = records.EXPERIMENTS[name]()
+    assert again.keys() == results(name).keys()
+    for key, stored in results(name).items():
+        assert again[key] == pytest.approx(stored, abs=1e-5), key
+
+
+@pytest.mark.slow
+@replays("baselines")
+def test_the_baselines_are_those_that_tuning_gives(name):
     rules = montecarlo.baselines(2).items()
     assert incan_records.tuned(2) == {k: rule.keywords["setting"] for k, rule in rules}
 
 
-@pytest.mark.slow
-def test_deep_cfr_on_leduc_begins_much_as_stored():
+@pytest.mark.parametrize(
+    ("poker", "iterations", "tolerance"),
+    [("Kuhn", 3, 0.01), pytest.param("Leduc", 10, 0.3, marks=pytest.mark.slow)],
+)
+@replays("deep-poker")
+def test_deep_cfr_begins_much_as_stored(name, poker, iterations, tolerance):
     """Only much as: rounding differs between processors, and training magnifies it."""
-    pytest.importorskip("optax")
-    game, options = deep_records.POKER["Leduc"]
-    run = deep.deep_cfr(game, **options | {"iterations": 10}, rng=1)
-    stored = results("deep-poker")["Leduc"]["exploitability"][0][1]
-    assert exact.exploitability(game, run.profile) == pytest.approx(stored, rel=0.3)
+    if not (find_spec("jax") and find_spec("optax")):
+        missing("JAX is not installed (python tasks.py deep)")
+    (game, options), runs = deep_records.POKER[poker], results(name)[poker]
+    run = deep.deep_cfr(game, **options | {"iterations": iterations}, rng=1)
+    stored = runs["exploitability"][0][runs["iterations"].index(iterations)]
+    assert exact.exploitability(game, run.profile) == pytest.approx(
+        stored, rel=tolerance
+    )
