@@ -22,6 +22,8 @@ from booktools.execute import execute
 CACHE = ".jupyter_cache"
 DRAFTS = "figures"  # in _build, where the pages save their figures
 PACK = f"{pack.NAME}.zip"
+# This checkout's package, and booktools.prose for the chapters' hidden cells.
+PATH = os.pathsep.join([str(ROOT / "src"), str(ROOT)])
 FAILED = "The book did not build. The first error or warning above says why."
 # Besides a page's own text: what can change its outputs, and what only its look.
 CODE = ["src/**/*", "booktools/prose.py", "booktools/execute.py", "requirements.txt"]
@@ -90,7 +92,7 @@ def build(
     _forget_outdated(output / CACHE, output / DRAFTS, saved)
     environment = {
         **os.environ,
-        "PYTHONPATH": str(ROOT),  # for booktools.prose, in the chapters' hidden cells
+        "PYTHONPATH": PATH,
         "GAMECARLO_FIGURES": str(output / DRAFTS),
         "TQDM_DISABLE": "1",
         "OPENBLAS_NUM_THREADS": "1",  # the pages already fill the cores
@@ -109,7 +111,7 @@ def build(
 def _render(root: Path) -> bool:
     command = [sys.executable, "-c", "from jupyter_book.cli.main import main; main()"]
     command += ["build", str(root), "--warningiserror", "--nitpick", "--keep-going"]
-    return not subprocess.call(command, env={**os.environ, "PYTHONPATH": str(ROOT)})
+    return not subprocess.call(command, env={**os.environ, "PYTHONPATH": PATH})
 
 
 def site(*, solutions: bool = True, everything: bool = False) -> Path:

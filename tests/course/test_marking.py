@@ -39,7 +39,8 @@ def gradebook(folder, chapter, *options):
 
 def test_every_chapter_has_two_marked_functions_under_their_names():
     counts = Counter(exercise.chapter for exercise in homework.EXERCISES.values())
-    assert sorted(counts) == list(range(1, 12)) and min(counts.values()) >= 2
+    chapters = [number for number in export.pages().values() if number]
+    assert sorted(counts) == chapters[:-1] and min(counts.values()) >= 2
     texts = {name[:2]: text for name, text in export.notebooks().items()}
     for name, (chapter, function, _) in homework.EXERCISES.items():
         assert f'check(\\"{name}\\", {function})' in texts[f"{chapter:02}"]
