@@ -17,7 +17,7 @@ from booktools import BUILD, ROOT
 from gamecarlo._machine import cores, hardware
 from gamecarlo.games import IncanGold
 from gamecarlo.incan_gold.exact import tables
-from gamecarlo.incan_gold.exact.between import Between
+from gamecarlo.incan_gold.exact.continuation import ContinuationValues
 from gamecarlo.incan_gold.exact.starts import Start, all_starts
 
 FOLDER = ROOT / "src" / "gamecarlo" / "incan_gold" / "data" / "tables"
@@ -25,16 +25,17 @@ FOLDER = ROOT / "src" / "gamecarlo" / "incan_gold" / "data" / "tables"
 
 def remake(game: IncanGold, draft: Path, command: str) -> None:
     """Fill the file `draft` with the game's tables, keeping any that it has."""
-    between, starts = Between(game, "win"), list(all_starts(game))
+    continuation = ContinuationValues(game, "win")
+    starts = list(all_starts(game))
     done, seconds = {}, 0.0
     if draft.exists():
         text = draft.read_text(encoding="utf-8")
         done, seconds = tables.parse(text), loads(text)["seconds"]
-    between.known.update(done)
+    continuation.table.update(done)
     began = time.monotonic() - seconds
 
     def solve(start: Start) -> Start:
-        between(start, np.arange(between.cap(start) + 1))
+        continuation(start, np.arange(continuation.lead_cap(start) + 1))
         return start
 
     # The kernels release the interpreter's lock, so threads use every core.
@@ -44,7 +45,7 @@ def remake(game: IncanGold, draft: Path, command: str) -> None:
             for _, alike in groupby(reversed(starts), lambda start: start.round):
                 jobs = [pool.submit(solve, s) for s in alike if s not in done]
                 for job in as_completed(jobs):
-                    done[job.result()] = between.known[job.result()]
+                    done[job.result()] = continuation.table[job.result()]
                     about = {"command": command, "hardware": hardware()}
                     clock = {"seconds": round(time.monotonic() - began)}
                     tables.write(draft, done, about | clock)

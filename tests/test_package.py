@@ -20,7 +20,7 @@ MODULES = [m.name for m in pkgutil.walk_packages(gamecarlo.__path__, "gamecarlo.
 NEED_EXTRAS = {
     "gamecarlo.deep.fitting": ("jax", "optax"),
     "gamecarlo.deep.traversal": ("jax", "optax"),
-    "gamecarlo.incan_gold.learned": ("jax", "optax"),
+    "gamecarlo.incan_gold.training": ("jax", "optax"),
 }
 
 

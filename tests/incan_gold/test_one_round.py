@@ -12,7 +12,7 @@ from booktools.records import incan_cfr
 from gamecarlo import classroom, exact, montecarlo, regret, show
 from gamecarlo.exact import solve_incan_gold
 from gamecarlo.games import CHANCE, TERMINAL, IncanGold
-from gamecarlo.incan_gold.exact.plain import value_of
+from gamecarlo.incan_gold.exact.recursion import value_of
 
 TINY = IncanGold(2, 1, (3, 4), (2, 1), (2,), lead=1)
 
@@ -62,13 +62,16 @@ def test_the_advice_at_every_position_equals_brute_force(seed, objective):
     solution, states = solve_incan_gold(game), []
 
     @cache
-    def known(state):
+    def cached_value(state):
         states.append(state)
-        return value_of(state, known)
+        return value_of(state, cached_value)
 
-    assert solution.value() == pytest.approx(known(game.root()), abs=1e-12)
+    assert solution.value() == pytest.approx(cached_value(game.root()), abs=1e-12)
     for state in [s for s in states if s.player not in (CHANCE, TERMINAL)]:
-        advice, value = solution.advice(state.position(state.player)), known(state)
+        advice, value = (
+            solution.advice(state.position(state.player)),
+            cached_value(state),
+        )
         if state.player == 1:
             value = (objective == "win") - value
         mixed = advice.chance * advice.leave + (1 - advice.chance) * advice.stay

@@ -12,8 +12,8 @@ from gamecarlo import exact, montecarlo
 from gamecarlo.exact import solve_incan_gold
 from gamecarlo.games import CHANCE, TERMINAL, IncanGold
 from gamecarlo.incan_gold.exact import tables
-from gamecarlo.incan_gold.exact.between import Between
-from gamecarlo.incan_gold.exact.plain import value_of
+from gamecarlo.incan_gold.exact.continuation import ContinuationValues
+from gamecarlo.incan_gold.exact.recursion import value_of
 from gamecarlo.incan_gold.exact.starts import Start, all_starts
 
 TWO = IncanGold(2, 2, (3,), (2,), (1, 4), lead=1)
@@ -32,15 +32,18 @@ def test_advice_in_every_round_equals_brute_force(deck, objective):
     solution, states = solve_incan_gold(game), []
 
     @cache
-    def known(state):
+    def cached_value(state):
         states.append(state)
-        return value_of(state, known)
+        return value_of(state, cached_value)
 
-    assert solution.value() == pytest.approx(known(game.root()), abs=1e-12)
+    assert solution.value() == pytest.approx(cached_value(game.root()), abs=1e-12)
     choices = [s for s in states if s.player not in (CHANCE, TERMINAL)]
     assert {s.round for s in choices} == set(range(1, game.rounds + 1))
     for state in choices[:: len(choices) // 150 + 1]:
-        advice, value = solution.advice(state.position(state.player)), known(state)
+        advice, value = (
+            solution.advice(state.position(state.player)),
+            cached_value(state),
+        )
         value = (objective == "win") - value if state.player else value
         mixed = advice.chance * advice.leave + (1 - advice.chance) * advice.stay
         best = max(advice.stay, advice.leave)
@@ -71,12 +74,12 @@ def test_the_shipped_tables(name, wins, digits, starts):
     assert set(known) == set(all_starts(game)) and len(known) == starts
     for row in known.values():
         assert (np.diff([row[lead] for lead in range(-95, 96)]) > -1e-12).all()
-    between, rng = Between(game, "win"), np.random.default_rng(0)
-    between.known.update(known)
+    continuation, rng = ContinuationValues(game, "win"), np.random.default_rng(0)
+    continuation.table.update(known)
     for round_ in range(1, 6):  # one entry of each round, again from the next
         alike = [start for start in known if start.round == round_]
         start, lead = alike[rng.integers(len(alike))], int(rng.integers(-40, 40))
-        assert between.solve(start, [lead]) == pytest.approx(
+        assert continuation.solve(start, [lead]) == pytest.approx(
             [known[start][lead]], abs=1e-11
         )
 
@@ -122,7 +125,8 @@ def test_summed_costs_have_the_right_mean_and_less_spread():
 
 
 def test_remaking_tables_resumes_after_an_interruption(tmp_path, monkeypatch):
-    game, solved, solve = IncanGold(2, 3, (1, 4), (2, 2), (3,)), [], Between.solve
+    game = IncanGold(2, 3, (1, 4), (2, 2), (3,))
+    solved, solve = [], ContinuationValues.solve
 
     def counting(self, start, leads):
         if start.round == stop_at:
@@ -130,7 +134,7 @@ def test_remaking_tables_resumes_after_an_interruption(tmp_path, monkeypatch):
         solved.append(start.round)
         return solve(self, start, leads)
 
-    monkeypatch.setattr(Between, "solve", counting)
+    monkeypatch.setattr(ContinuationValues, "solve", counting)
     stop_at = 2
     with pytest.raises(KeyboardInterrupt):
         remake(game, tmp_path / "a.json", "")

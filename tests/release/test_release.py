@@ -14,7 +14,7 @@ from support import missing
 
 from gamecarlo import classroom, deep, games, regret, search
 from gamecarlo.incan_gold.exact import tables
-from gamecarlo.incan_gold.exact.between import Between
+from gamecarlo.incan_gold.exact.continuation import ContinuationValues
 
 RELEASES = sorted(path.parent for path in Path(__file__).parent.glob("*/names.json"))
 SAVED = Path(__file__).parent / "5fe10a6" / "saved"  # version 1 of every format
@@ -158,10 +158,10 @@ def test_a_saved_checkpoint_goes_on(name, train, jax, tmp_path):
 
 def test_saved_tables_hold_what_the_solver_finds():
     known = tables.parse((SAVED / "tables.json").read_text())
-    between = Between(games.IncanGold(2, 2, (1, 4), (2,), (3,)), "win")
+    found = ContinuationValues(games.IncanGold(2, 2, (1, 4), (2,), (3,)), "win")
     assert len(known) == 7
     for start, values in known.items():
-        assert between(start, np.array([*values])) == pytest.approx([*values.values()])
+        assert found(start, np.array([*values])) == pytest.approx([*values.values()])
 
 
 def test_a_saved_record_has_the_form_of_todays():

@@ -2,15 +2,18 @@
 
 from collections.abc import Mapping
 from concurrent.futures import Executor
+from functools import partial
 from typing import Any
 
 import numpy as np
 
 from gamecarlo._checks import Array, Seed
 from gamecarlo._progress import progress
+from gamecarlo.incan_gold.exact.best_play import ExactPolicy, cost_of
 from gamecarlo.incan_gold.exact.solution import IncanGoldSolution, solve_incan_gold
-from gamecarlo.incan_gold.exact.starts import start_of
+from gamecarlo.incan_gold.exact.starts import Start, start_of
 from gamecarlo.incan_gold.rules.game import IncanGold
+from gamecarlo.incan_gold.rules.state import IncanGoldState
 from gamecarlo.montecarlo.matches import (
     Failure,
     Tournament,
@@ -21,19 +24,20 @@ from gamecarlo.montecarlo.matches import (
     streams,
 )
 
-CHUNK = 250  # deals in one job; the more, the more of them share a solved round
+CHUNK = 250  # deals in one job. The more there are, the more share a solved round
+ROUNDING = 1e-12  # a smaller cost is only rounding error
 
 
-def play_round(
-    solution: IncanGoldSolution, state: Any, agents: Any, stream: Any
-) -> tuple[Any, float]:
-    """The state after this round, and the sum of what seat 0's choices lost."""
-    cost, round_ = 0.0, state.round
-    while state.round == round_:
+def grade_round(
+    optimal: ExactPolicy, state: IncanGoldState, agents: Any, stream: Any
+) -> tuple[IncanGoldState, float]:
+    """Play one round. Give the state after it, and what the first player lost in it."""
+    number = state.round
+    cost = 0.0
+    while state.round == number:
         move = step(state, agents, stream)
         if state.player == 0:
-            advice = solution.advice(state.position(0))
-            cost += max(advice.stay, advice.leave) - getattr(advice, move)
+            cost += cost_of(move, optimal.advice(state.position(0)))
         state = state.child(move)
     return state, cost
 
@@ -47,45 +51,98 @@ def against_exact(
     executor: Executor | None = None,
     rng: Seed = None,
 ) -> Tournament:
-    """What each player expects against the exact one, from few games.
+    """Estimate what each player can expect against the exact player of Incan Gold.
 
-    A game scores the value of the game, less the cost of each of the player's choices.
-    That has the same mean as its payoff, and far less spread. The players meet the same
-    deals. With the full deck, a game takes about a second.
+    The *cost* of a choice is how much less it is worth than the better choice, by the
+    exact values. A game is scored as the value of the game, less the costs of the
+    player's choices. That has the same mean as the payoff, but leaves out most of the
+    luck, so far fewer games are needed.
 
-    >>> game = IncanGold(2, 2, (1, 4, 7), (2, 2))
-    >>> against_exact(game, {"best": solve_incan_gold(game).policy}, 5).estimates
-    {'best': 0.5 (se 0, n = 5), 95% interval 0.5 to 0.5}
+    Each player has the first seat, and all meet the same deals. With the full deck, a
+    game takes about a second.
+
+    Parameters
+    ----------
+    game : IncanGold
+        A game for two players, which `exact.solve_incan_gold` can solve.
+    players : dict of str to callable
+        The players by name. Each is a policy, or a function of `(view, actions, rng)`
+        that returns an action. It should remember nothing between games.
+    deals : int
+        How many games each player plays: at least 2, and at most 10,000,000 in all.
+    level : float, default 0.95
+        The confidence level of the intervals, between 0 and 1.
+    executor : concurrent.futures.Executor, optional
+        A pool, or a Dask client, among whose workers the deals are shared in lots of
+        250. It changes only the speed.
+    rng : int or numpy.random.Generator, optional
+        A seed or a generator. The same seed gives the same result.
+
+    Returns
+    -------
+    Tournament
+        By name, each player's `estimates`, and the score of each game as `payoffs`. A
+        game in which a player raises an error or makes an illegal move is dropped, with
+        a warning, and is reported in `failures`.
+
+    Notes
+    -----
+    A good score is not a low exploitability. Where perfect play mixes, either choice
+    costs nothing, though a rival could punish a player who always makes the same one.
+
+    Examples
+    --------
+    The optimal policy's choices cost nothing, so five games give its payoff exactly.
+
+    >>> from gamecarlo import exact, games, montecarlo
+    >>> game = games.IncanGold(2, 2, (1, 4, 7), (2, 2))
+    >>> players = {"best": exact.solve_incan_gold(game).policy, "coin": lambda at: 0.5}
+    >>> estimates = montecarlo.against_exact(game, players, 5, rng=1).estimates
+    >>> estimates["best"].mean, estimates["best"].se
+    (0.5, 0.0)
+    >>> estimates["coin"].mean < 0.5
+    True
     """
-    if solve_incan_gold(game).game.players != 2:
+    solution = solve_incan_gold(game)
+    if game.players != 2:
         raise ValueError("game must have players=2.")
     agents = as_agents(game, players)
-    return run_deals(
-        _grade, game, agents, [*agents], deals, CHUNK, level, executor, rng
-    )
+    work = partial(_grade_deals, solution)
+    return run_deals(work, game, agents, [*agents], deals, CHUNK, level, executor, rng)
 
 
-def _grade(job: Any, deals: range) -> tuple[Array, list[tuple[str, str]]]:
+def _grade_deals(
+    solution: IncanGoldSolution, job: Any, deals: range
+) -> tuple[Array, list[tuple[str, str]]]:
+    """The scores, of shape (deals, players), and a name and reason for each failure."""
     game, agents, _, entropy = job
-    solution, names = solve_incan_gold(game), list(agents)
-    rival, failures = as_agent(game, "exact", solution.policy), []
+    names = list(agents)
+    # Jobs share the continuation values, but each keeps its own solved rounds. In a
+    # shared cache, several threads would keep pushing out one another's.
+    optimal = ExactPolicy(solution.policy.continuation)
+    rival = as_agent(game, "exact", optimal)
     scores = np.full((len(deals), len(names)), solution.value())
-    states = dict.fromkeys(np.ndindex(scores.shape), game.root())
+    states = dict.fromkeys(np.ndindex(scores.shape), game.root())  # by cell of `scores`
+    failures = []
 
-    def round_to_solve(entry: Any) -> Any:
-        position = states[entry].position(0)
+    def round_to_solve(cell: tuple[int, ...]) -> tuple[Start, int]:
+        position = states[cell].position(0)
         return start_of(game, position), abs(position.lead)
 
-    for _ in range(game.rounds):  # games that need the same round go one after another
-        for entry in progress(sorted(states, key=round_to_solve), "Grading"):
-            name, stream = names[entry[1]], streams(entropy, deals[entry[0]])
+    for _ in range(game.rounds):
+        # Games that need the same round go one after another, so it is solved once.
+        for cell in progress(sorted(states, key=round_to_solve), "Grading"):
+            row, column = cell
+            seats = [agents[names[column]], rival]
+            stream = streams(entropy, deals[row])
             try:
-                states[entry], cost = play_round(
-                    solution, states[entry], [agents[name], rival], stream
-                )
+                states[cell], cost = grade_round(optimal, states[cell], seats, stream)
             except Failure as failure:
-                failures.append((name, failure.args[1]))
-                del states[entry]
-                cost = np.nan
-            scores[entry] -= cost if not cost < 1e-12 else 0  # that is only rounding
+                _, reason = failure.args
+                failures.append((names[column], reason))
+                scores[cell] = np.nan
+                del states[cell]
+                continue
+            if cost >= ROUNDING:
+                scores[cell] -= cost
     return scores, failures

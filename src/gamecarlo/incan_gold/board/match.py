@@ -1,4 +1,4 @@
-"""Whole games of Incan Gold in a running notebook: play one, or get advice on one."""
+"""Play a whole game of Incan Gold against any players, in a running notebook."""
 
 from collections.abc import Sequence
 from typing import Any
@@ -6,128 +6,115 @@ from typing import Any
 import ipywidgets
 
 from gamecarlo._checks import Seed, generator, is_list
-from gamecarlo._markup import as_html
 from gamecarlo.games import TERMINAL
-from gamecarlo.incan_gold.exact.solution import IncanGoldSolution
+from gamecarlo.incan_gold.board.buttons import (
+    READER,
+    narrate,
+    player_name,
+    with_buttons,
+)
 from gamecarlo.incan_gold.rules.game import IncanGold
 from gamecarlo.incan_gold.rules.state import IncanGoldState
 from gamecarlo.montecarlo.grid import entropy_from
-from gamecarlo.montecarlo.matches import Failure, as_agent, step, streams
-
-CHOICES = ("stay", "leave")
+from gamecarlo.montecarlo.matches import as_agent, step, streams
 
 
 class _Match:
-    """The reader has the first seat. The cards and the others move at once."""
+    """A `LiveGame` against players of any kind."""
+
+    state: IncanGoldState
+    log: list[list[str]]  # the phrases that tell each round so far
 
     def __init__(self, game: IncanGold, rivals: Sequence[Any], rng: Seed) -> None:
-        self.game, self.rng = game, generator(rng)
+        self.game = game
+        self.rng = generator(rng)
         self.agents: Any = [None, *(as_agent(game, "rival", x) for x in rivals)]
-        self.deal()
 
     def deal(self) -> None:
-        self.state, self.stream = self.game.root(), streams(entropy_from(self.rng), 0)
-        self.rounds: list[list[str]] = [[]]
-        self.play(step(self.state, self.agents, self.stream))
+        self.state = self.game.root()
+        self.stream = streams(entropy_from(self.rng), 0)
+        self.log = [[]]
+        self._play_on()
 
-    def play(self, move: Any) -> None:
-        while True:
-            self._note(self.state, after := self.state.child(move))
-            self.state = after
-            if after.player in (0, TERMINAL):
-                return
-            move = step(after, self.agents, self.stream)
+    def choose(self, action: str) -> None:
+        self._apply(action)
+        self._play_on()
 
-    def _note(self, before: IncanGoldState, after: IncanGoldState) -> None:
-        for event in after.history[len(before.history) :]:
-            if not isinstance(event, tuple):
-                self.rounds[-1].append(f"{event}{' [bust]' * (event in before.shown)}")
-            elif event:
-                self.rounds[-1].append(f"[{', '.join(map(_name, event))} left]")
+    def _play_on(self) -> None:
+        while self.state.player not in (READER, TERMINAL):
+            self._apply(step(self.state, self.agents, self.stream))
+
+    def _apply(self, move: Any) -> None:
+        before = self.state
+        after = self.state = before.child(move)
+        phrases = narrate(after.history[len(before.history) :], _name_leavers)
+        if move in before.shown:
+            phrases = [f"{move} [bust]"]
+        self.log[-1] += phrases
         if before.round < after.round <= self.game.rounds:
-            self.rounds.append([])
+            self.log.append([])
 
-    def story(self) -> list[str]:
-        lines = [f"Round {i}: {', '.join(x)}" for i, x in enumerate(self.rounds, 1)]
-        scores = (f"{_name(i)} {n}" for i, n in enumerate(self.state.scores))
-        lines.append(f"Banked: {', '.join(scores)}.")
+    def report(self) -> str:
+        lines = [f"Round {i}: {', '.join(told)}" for i, told in enumerate(self.log, 1)]
+        scores = {player_name(i): score for i, score in enumerate(self.state.scores)}
+        banked = ", ".join(f"{name} {score}" for name, score in scores.items())
+        lines.append(f"Banked: {banked}.")
         if self.state.player == TERMINAL:
-            best = max(self.state.scores)
-            top = [_name(i) for i, n in enumerate(self.state.scores) if n == best]
-            return [*lines, f"Most points: {' and '.join(top)}."]
-        at = self.state.position(0)
-        return [
-            *lines,
-            f"Your haul is {at.haul}, with {at.path} gems and {at.artifacts} in "
-            f"artifacts on the path. The next card is fatal with chance {at.risk:.0%}.",
-        ]
+            best = max(scores.values())
+            winners = [name for name, score in scores.items() if score == best]
+            lines.append(f"Most points: {' and '.join(winners)}.")
+        else:
+            position = self.state.position(READER)
+            lines.append(
+                f"Your haul is {position.haul}, with {position.path} gems and "
+                f"{position.artifacts} in artifacts on the path. The next card is "
+                f"fatal with chance {position.risk:.0%}."
+            )
+        return "\n".join(lines)
 
 
-def _name(player: int) -> str:
-    return f"rival {player}" if player else "you"
+def _name_leavers(leavers: tuple[int, ...]) -> str:
+    return ", ".join(map(player_name, leavers))
 
 
 def play_match(
     rivals: Sequence[Any], game: IncanGold | None = None, *, rng: Seed = None
 ) -> ipywidgets.VBox:
-    """Play against 1 to 7 players, of any kind that `montecarlo.tournament` takes."""
+    """Play a whole game of Incan Gold yourself, in a running notebook.
+
+    You have the first seat. If a rival raises an error, the widget reports it.
+
+    Parameters
+    ----------
+    rivals : sequence of callable
+        From 1 to 7 other players, of any kind that `montecarlo.tournament` takes: a
+        policy, or a function of `(view, actions, rng)`.
+    game : IncanGold, optional
+        A game with a seat for you and one for each rival. The default is the usual five
+        rounds with the full deck.
+    rng : int or numpy.random.Generator, optional
+        A seed or a generator. The same seed gives the same result.
+
+    Returns
+    -------
+    ipywidgets.VBox
+        A report of the game so far, above the buttons "stay", "leave" and "new game".
+
+    Examples
+    --------
+    In a notebook, make the call the last line of a cell. Here code presses a button.
+
+    >>> from gamecarlo import montecarlo, show
+    >>> widget = show.play_match([montecarlo.baselines()["haul"]], rng=1)
+    >>> report, buttons = widget.children
+    >>> stay, leave, new_game = buttons.children
+    >>> leave.click()
+    >>> "Round 2" in report.value
+    True
+    """
     if not is_list(rivals) or not 1 <= len(rivals) <= 7:
         raise ValueError("rivals must be a list of 1 to 7 players, such as [policy].")
     game = IncanGold(1 + len(rivals)) if game is None else game
     if not isinstance(game, IncanGold) or game.players != 1 + len(rivals):
         raise ValueError(f"game must be a games.IncanGold(players={1 + len(rivals)}).")
-    match, report = _Match(game, rivals, rng), ipywidgets.HTML()
-    buttons = [ipywidgets.Button(description=name) for name in (*CHOICES, "new game")]
-
-    def press(button: ipywidgets.Button | None) -> None:
-        try:
-            if button is buttons[-1]:
-                match.deal()
-            elif button and match.state.player == 0:
-                match.play(button.description)
-            lines = match.story()
-        except Failure as failure:  # or it would vanish into JupyterLab's log
-            lines = [f"{_name(failure.args[0])} failed with {failure.args[1]}"]
-        report.value = as_html("\n".join(lines))
-        buttons[0].disabled = buttons[1].disabled = match.state.player != 0
-
-    for button in buttons:
-        button.on_click(press)
-    press(None)
-    return ipywidgets.VBox([report, ipywidgets.HBox(buttons)])
-
-
-def adviser(solution: IncanGoldSolution) -> ipywidgets.VBox:
-    """A form for the cards on the table, which answers with the exact advice."""
-    if not isinstance(solution, IncanGoldSolution):
-        raise ValueError("solution must come from exact.solve_incan_gold.")
-    game, number, text = solution.game, ipywidgets.IntText, ipywidgets.Text
-    fields = {
-        "cards": ("Cards so far, in order", text(str(game.treasures[-1]))),
-        "rivals_left_after": ("Rival left after card (0: inside)", number(0)),
-        "lead": ("Your lead as the round began", number(0)),
-        "round": ("Round", number(1)),
-        "removed": ("Hazards that ended earlier rounds", text("")),
-        "artifacts": (
-            "Artifacts in the deck as it began",
-            number(len(game.artifacts[:1])),
-        ),
-        "claimed": ("Artifacts claimed before it", number(0)),
-    }
-    report = ipywidgets.HTML()
-
-    def update(change: Any = None) -> None:
-        given = {name: box.value for name, (_, box) in fields.items()}
-        given["rivals_left_after"] = given["rivals_left_after"] or None
-        try:
-            words = f"Against perfect play, {solution.advice(game.position(**given))}."
-        except ValueError as error:
-            words = str(error)
-        report.value = as_html(words)
-
-    for label, box in fields.values():
-        box.description, box.continuous_update = label, False
-        box.style.description_width, box.layout.width = "16em", "min(100%, 36em)"
-        box.observe(update, "value")
-    update()
-    return ipywidgets.VBox([*(box for _, box in fields.values()), report])
+    return with_buttons(_Match(game, rivals, rng), "new game")

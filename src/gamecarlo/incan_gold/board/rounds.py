@@ -2,80 +2,98 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
-from typing import Any
+from typing import Any, NamedTuple
 
 import ipywidgets
 import numpy as np
 
 from gamecarlo._checks import Seed, generator, whole
-from gamecarlo._markup import as_html
 from gamecarlo.games import CHANCE, TERMINAL
+from gamecarlo.incan_gold.board.buttons import (
+    READER,
+    narrate,
+    require_solution,
+    with_buttons,
+)
+from gamecarlo.incan_gold.exact.best_play import cost_of
 from gamecarlo.incan_gold.exact.solution import IncanGoldSolution
-from gamecarlo.incan_gold.rules.state import IncanGoldState
+from gamecarlo.incan_gold.rules.state import ACTIONS, IncanGoldState
 from gamecarlo.show.diagram import number
 from gamecarlo.show.widgets import Widget, named_cases
 
-CHOICES = ("stay", "leave")
+RIVAL = 1  # the rival's seat
+
+
+class _Turn(NamedTuple):
+    """A moment at which the reader is to choose, or the end of the game."""
+
+    state: IncanGoldState
+    cost: float = 0.0  # of all the reader's choices so far
+    remark: str = ""  # on the latest of them
 
 
 @dataclass(frozen=True)
-class _Table:
-    """The reader has the first seat. Cards and the rival move by `rng`."""
+class _Dealer:
+    """Turns the cards, and plays the optimal rival, between the reader's choices."""
 
     solution: IncanGoldSolution
+    lead: int | None
     rng: np.random.Generator
 
     def __post_init__(self) -> None:
-        if not isinstance(self.solution, IncanGoldSolution):
-            raise ValueError("solution must come from exact.solve_incan_gold.")
+        require_solution(self.solution)
 
-    def start(self, lead: Any) -> IncanGoldState:
+    def first_turn(self) -> _Turn:
         game = self.solution.game
-        return self._run((game if lead is None else replace(game, lead=lead)).root())
+        if self.lead is not None:
+            game = replace(game, lead=self.lead)
+        return _Turn(self._play_on(game.root()))
 
-    def choose(
-        self, state: IncanGoldState, choice: str
-    ) -> tuple[IncanGoldState, float, str]:
-        """The reader's next turn or the end, the choice's cost, and a remark on it."""
-        advice = self.solution.advice(state.position(0))
-        cost = float(max(advice.stay, advice.leave) - getattr(advice, choice))
+    def next_turn(self, turn: _Turn, action: str) -> _Turn:
+        advice = self.solution.advice(turn.state.position(READER))
+        cost = cost_of(action, advice)
         remark = (
             f"Staying was worth {advice.stay:z.3f} and leaving {advice.leave:z.3f}, "
             f"so your choice cost {cost:.3f}."
         )
         if 0 < advice.chance < 1:
             remark += f" Perfect play leaves {advice.chance:.0%} of the time."
-        return self._run(state.child(choice)), cost, remark.replace("-", "−")
+        state = self._play_on(turn.state.child(action))
+        return _Turn(state, turn.cost + cost, remark.replace("-", "−"))
 
-    def describe(self, state: IncanGoldState, cost: float) -> str:
-        story = []
-        for step in state.history:
-            if not isinstance(step, tuple):
-                story.append(str(step))
-            elif step:
-                story.append(
-                    {(0,): "[you left]", (1,): "[rival left]"}.get(step, "[both left]")
-                )
-        if state.player == TERMINAL:
-            score = " to ".join(map(number, state.scores))
-            end = f"You finish {score}. In all, your choices cost {cost:.3f}."
-            bust = "" if isinstance(state.history[-1], tuple) else " [bust]"
-            return f"Cards: {', '.join(story)}{bust}\n{end}"
-        at = state.position(0)
-        return (
-            f"Cards: {', '.join(story)}\nYour haul is {at.haul}, with "
-            f"{at.path + at.artifacts} on the path. Your banked lead is "
-            f"{number(at.lead)}. The next card is fatal with chance {at.risk:.0%}."
-        )
-
-    def _run(self, state: IncanGoldState) -> IncanGoldState:
-        while state.player not in (0, TERMINAL):
+    def _play_on(self, state: IncanGoldState) -> IncanGoldState:
+        while state.player not in (READER, TERMINAL):
             if state.player == CHANCE:
                 state = state.child(state.sample_chance(self.rng))
             else:
-                leave = self.solution.policy(state.position(1))
-                state = state.child(CHOICES[bool(self.rng.random() < leave)])
+                leaves = self.rng.random() < self.solution.policy(state.position(RIVAL))
+                state = state.child("leave" if leaves else "stay")
         return state
+
+
+def _describe(turn: _Turn) -> str:
+    state = turn.state
+    cards = ", ".join(narrate(state.history, _name_leavers))
+    if state.player == TERMINAL:
+        bust = "" if isinstance(state.history[-1], tuple) else " [bust]"
+        scores = " to ".join(map(number, state.scores))
+        return (
+            f"Cards: {cards}{bust}\n"
+            f"You finish {scores}. In all, your choices cost {turn.cost:.3f}."
+        )
+    position = state.position(READER)
+    return (
+        f"Cards: {cards}\n"
+        f"Your haul is {position.haul}, with {position.path + position.artifacts} on "
+        f"the path. Your banked lead is {number(position.lead)}. The next card is "
+        f"fatal with chance {position.risk:.0%}."
+    )
+
+
+def _name_leavers(leavers: tuple[int, ...]) -> str:
+    if len(leavers) > 1:
+        return "both"
+    return "you" if READER in leavers else "rival"
 
 
 def round_explorer(
@@ -84,56 +102,137 @@ def round_explorer(
     *,
     rng: Seed = None,
 ) -> Widget:
-    """Play stored deals with no kernel. Each named case is a solution and a lead."""
-    deals, random, listed = whole("deals", deals, 1, 200), generator(rng), []
-    for name, (solution, lead) in named_cases(cases):
-        table = _Table(solution, random)
-        nodes: list[dict[str, Any]] = [
-            {"draws": [[1 / deals, i + 1] for i in range(deals)]}
-        ]
-        waiting = [(table.start(lead), 0.0) for _ in range(deals)]
-        for state, cost in waiting:  # it grows as we go
-            nodes.append({"text": table.describe(state, cost)})
-            if state.player == TERMINAL:
-                nodes[-1]["payoff"] = round(cost, 4)
-                continue
-            nodes[-1]["choices"] = []
-            for choice in CHOICES:
-                after, extra, remark = table.choose(state, choice)
-                waiting.append((after, cost + extra))
-                nodes[-1]["choices"].append([choice, len(waiting), remark])
-        note = "A perfect player's cost is 0, whatever the cards."
-        listed.append(
-            {"name": str(name), "nodes": nodes, "score": "cost", "note": note}
-        )
-    return Widget("play", listed)
+    """Make a widget for playing Incan Gold against the exact player, on a web page.
+
+    After each choice it says what that choice cost, by the exact values. Every way of
+    playing each deal is worked out in advance, so the widget needs no running Python.
+    Those ways multiply from round to round, so give it a game of one round.
+
+    Parameters
+    ----------
+    cases : dict of str to (IncanGoldSolution, int)
+        The cases among which the reader can pick, by name. Each is a solved game and
+        the reader's lead.
+    deals : int, default 20
+        How many deals to store for each case, from 1 to 200. More give more variety,
+        and a larger page.
+    rng : int or numpy.random.Generator, optional
+        A seed or a generator. The same seed gives the same result.
+
+    Returns
+    -------
+    Widget
+        It shows itself when it is the last line of a notebook's cell.
+
+    See Also
+    --------
+    play_round : The same with fresh deals, in a running notebook.
+
+    Examples
+    --------
+    >>> from gamecarlo import exact, games, show
+    >>> solution = exact.solve_incan_gold(games.IncanGold(2, 1, (1, 4, 7), (2, 2)))
+    >>> cases = {"level": (solution, 0), "behind": (solution, -2)}
+    >>> widget = show.round_explorer(cases, deals=3, rng=1)
+    >>> [case["name"] for case in widget.cases]
+    ['level', 'behind']
+    """
+    deals = whole("deals", deals, 1, 200)
+    random = generator(rng)
+    stored = [
+        {
+            "name": str(name),
+            "nodes": _game_tree(_Dealer(solution, lead, random), deals),
+            "score": "cost",
+            "note": "A perfect player's cost is 0, whatever the cards.",
+        }
+        for name, (solution, lead) in named_cases(cases)
+    ]
+    return Widget("play", stored)
+
+
+def _game_tree(dealer: _Dealer, deals: int) -> list[dict[str, Any]]:
+    """Every line of play in some deals, as the nodes that `show/web/play.js` takes.
+
+    Node 0 draws a deal. After it, node i is for `turns[i - 1]`.
+    """
+    turns = [dealer.first_turn() for _ in range(deals)]
+    nodes: list[dict[str, Any]] = [
+        {"draws": [[1 / deals, deal + 1] for deal in range(deals)]}
+    ]
+    for turn in turns:  # a breadth-first search: the list grows as we go
+        if turn.state.player == TERMINAL:
+            nodes.append({"text": _describe(turn), "payoff": round(turn.cost, 4)})
+            continue
+        choices = []
+        for action in ACTIONS:
+            after = dealer.next_turn(turn, action)
+            turns.append(after)
+            choices.append([action, len(turns), after.remark])
+        nodes.append({"text": _describe(turn), "choices": choices})
+    return nodes
+
+
+class _GradedGame:
+    """A `LiveGame` against the optimal rival, with a cost put on each choice."""
+
+    turn: _Turn
+
+    def __init__(self, dealer: _Dealer) -> None:
+        self.dealer = dealer
+
+    @property
+    def state(self) -> IncanGoldState:
+        return self.turn.state
+
+    def deal(self) -> None:
+        self.turn = self.dealer.first_turn()
+
+    def choose(self, action: str) -> None:
+        self.turn = self.dealer.next_turn(self.turn, action)
+
+    def report(self) -> str:
+        return f"{self.turn.remark}\n{_describe(self.turn)}".strip()
 
 
 def play_round(
     solution: IncanGoldSolution, lead: int | None = None, *, rng: Seed = None
 ) -> ipywidgets.VBox:
-    """The same with fresh deals, in a notebook. The default lead is the game's."""
-    table, report = _Table(solution, generator(rng)), ipywidgets.HTML()
-    buttons = [ipywidgets.Button(description=name) for name in (*CHOICES, "new round")]
-    state, cost = table.start(lead), 0.0
+    """Play Incan Gold yourself against the exact player, in a running notebook.
 
-    def display(remark: str = "") -> None:
-        text = f"{remark}\n{table.describe(state, cost)}".strip()
-        report.value = as_html(text)
-        for button in buttons[:2]:
-            button.disabled = state.player == TERMINAL
+    You have the first seat. After each choice the widget says what staying and leaving
+    were worth, and so what your choice cost.
 
-    def press(button: ipywidgets.Button) -> None:
-        nonlocal state, cost
-        if button.description not in CHOICES:
-            state, cost = table.start(lead), 0.0
-            display()
-        elif state.player != TERMINAL:
-            state, extra, remark = table.choose(state, button.description)
-            cost += extra
-            display(remark)
+    Parameters
+    ----------
+    solution : IncanGoldSolution
+        The solved game, from `exact.solve_incan_gold`. It is played from its first
+        round to its last, and usually has only one.
+    lead : int, optional
+        The points by which you start ahead. The default is the game's.
+    rng : int or numpy.random.Generator, optional
+        A seed or a generator. The same seed gives the same result.
 
-    for button in buttons:
-        button.on_click(press)
-    display()
-    return ipywidgets.VBox([report, ipywidgets.HBox(buttons)])
+    Returns
+    -------
+    ipywidgets.VBox
+        A report of the play so far, above the buttons "stay", "leave" and "new round".
+
+    See Also
+    --------
+    round_explorer : The same with stored deals, which needs no running Python.
+
+    Examples
+    --------
+    In a notebook, make the call the last line of a cell. Here code presses a button.
+
+    >>> from gamecarlo import exact, games, show
+    >>> solution = exact.solve_incan_gold(games.IncanGold(2, 1, (1, 4, 7), (2, 2)))
+    >>> report, buttons = show.play_round(solution, rng=1).children
+    >>> stay, leave, new_round = buttons.children
+    >>> leave.click()
+    >>> "your choice cost" in report.value
+    True
+    """
+    dealer = _Dealer(solution, lead, generator(rng))
+    return with_buttons(_GradedGame(dealer), "new round")

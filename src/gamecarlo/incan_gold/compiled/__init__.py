@@ -1,1 +1,13 @@
-"""Incan Gold in Numba kernels: its rules, its search, and its traversal."""
+"""Incan Gold compiled by Numba, for the millions of games that learning needs.
+
+Compiled code works on arrays, so read `encoding` first: it says how a state, the rules
+and a network are each laid out. `engine` is the rule book again, for those arrays, and
+`policy` lets a network choose for the players. Together they give a *rollout*, which
+the book calls a playout: one game played on by the network. `search` builds a tree
+search from rollouts, and `traversal` uses that search to gather training data for Deep
+CFR. Only `encoding` can be imported without loading Numba, which is slow to load.
+
+Each part has a readable twin, and the tests compare the two. Read the twin first:
+`rules.state` for `engine`, `gamecarlo.search.simultaneous` for `search`, and
+`gamecarlo.deep.traversal` for `traversal`.
+"""

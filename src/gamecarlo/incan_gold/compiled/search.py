@@ -1,113 +1,279 @@
-"""The search of `simultaneous`, compiled for Incan Gold."""
+"""Tree search with regret matching: `search.regret_search`, compiled for Incan Gold.
 
-from typing import Any
+A *node* is a moment at which the players inside all choose, and each of them keeps
+regrets there. One simulation has three steps:
+
+1. Descend from the root, by regret matching, until a node is added to the tree.
+2. Finish the game by a rollout, in which the network plays for everyone.
+3. Back the payoffs up, to update the regrets at the nodes that were passed.
+
+The network is also the *prior*, from which a new node's regrets start.
+"""
+
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from gamecarlo._checks import Array
 from gamecarlo._compiled import kernel
-from gamecarlo.incan_gold.compiled import rules as game
-from gamecarlo.incan_gold.compiled.rules import (
-    DUE,
+from gamecarlo.incan_gold.compiled import engine
+from gamecarlo.incan_gold.compiled.encoding import (
+    CARD_DUE,
     INSIDE,
     PLAYERS,
-    ROUND,
     ROUNDS,
-    called,
-    mix,
+    EncodedNetwork,
+    Rules,
+    SearchSettings,
+)
+from gamecarlo.incan_gold.compiled.engine import contains, fold_in, inlined, subroutine
+from gamecarlo.incan_gold.compiled.policy import leave_probability, rollout
+from gamecarlo.incan_gold.rules.state import ACTIONS, LEAVE, STAY
+
+MAX_DEPTH = 256  # nodes on one path through the tree
+EMPTY = 0  # the key of a slot that holds no node
+ROOT_KEY = 1
+CARD_OFFSET = (
+    256  # added to a card in a key, so that it differs from any set of leavers
 )
 
-REGRET, MEAN, VISITS = 0, 2, 4  # each for staying, and then for leaving
-LONGEST = 256  # choices on one path through the tree
 
+class Tree(NamedTuple):
+    """The nodes, in a hash table. A node's index is its slot in the table.
 
-@kernel
-def room_for(s: Array, simulations: int) -> tuple[Array, ...]:
-    """A game to play in, a hash table of nodes, a path, and the root's results."""
-    size, players = 2 * simulations + 1, s[PLAYERS]
-    nodes, path = np.empty((size, players, 6)), np.empty((LONGEST, 3), np.int64)
-    chances, results = np.empty((LONGEST, players)), np.empty((2, players))
-    return s.copy(), np.empty(size, np.uint64), nodes, path, chances, results
-
-
-@called
-def search(
-    root: Array, rules: Any, net: Any, seed: Any, settings: Any, room: Any
-) -> None:
-    """Leave each player's mean payoff and average chance of leaving in the results.
-
-    `settings` are the simulations, the exploration and the trust in the prior.
+    A node's *key* is a hash of the cards and the choices that lead to it from the root.
     """
-    simulations, exploration, trust = settings
-    s, keys, nodes, path, chances, results = room
-    for i in range(len(keys)):
-        keys[i] = 0
-    for player in range(root[PLAYERS]):
-        results[0, player] = results[1, player] = 0
-    for number in range(simulations):
-        game.copy(root, s)
-        key, luck, depth = np.uint64(1), mix(seed, number), 0
-        while s[ROUND] <= s[ROUNDS] and depth < LONGEST:
-            if s[DUE]:
-                card = game.draw(s, luck)
-                game.turn(s, rules, card)
-                key = mix(key, 256 + card)
-                continue
-            node = np.int64(key % np.uint64(len(keys)))
-            while keys[node] != key and keys[node] != 0:
-                node = (node + 1) % len(keys)
-            new, leavers = keys[node] == 0, 0
-            for player in range(s[PLAYERS]):
-                if not s[INSIDE] >> player & 1:
-                    continue
-                stats = nodes[node, player]
-                if new:
-                    prior = game.chance_of_leaving(s, rules, player, net)
-                    stats[REGRET], stats[REGRET + 1] = (
-                        trust * (1 - prior),
-                        trust * prior,
-                    )
-                    for field in range(MEAN, 6):
-                        stats[field] = 0
-                stay, go = max(stats[REGRET], 0), max(stats[REGRET + 1], 0)
-                p = chances[depth, player] = go / (stay + go) if stay + go else 0.5
-                if key == 1:
-                    results[1, player] += p / simulations
-                p = p if new else (1 - exploration) * p + exploration / 2
-                leavers |= (game.uniform(s, luck, player) < p) << player
-            path[depth, 0], path[depth, 1], path[depth, 2] = node, s[INSIDE], leavers
-            game.leave(s, rules, leavers)
-            if new:
-                keys[node] = key
-                break
-            key, depth = mix(key, leavers), depth + 1
-        game.play_until(s, rules, net, luck, s[ROUNDS])
-        for player in range(s[PLAYERS]):
-            payoff = game.share(s, player)
-            results[0, player] += payoff / simulations
-            for k in range(depth):
-                if path[k, 1] >> player & 1:
-                    stats, went = nodes[path[k, 0], player], path[k, 2] >> player & 1
-                    _learn(stats, chances[k, player], exploration, went, payoff)
+
+    keys: Array  # (slots,) uint64
+    regrets: Array  # (slots, players, actions)
+    mean_payoffs: Array  # (slots, players, actions) after taking that action
+    visits: Array  # (slots, players, actions) how often that action was taken
 
 
-@called
-def _learn(
-    stats: Array, p: float, exploration: float, went: int, payoff: float
-) -> None:
-    sampled = (1 - exploration) * (p if went else 1 - p) + exploration / 2
-    surprise = (payoff - stats[MEAN + went]) / sampled
-    edge = stats[MEAN + 1] - stats[MEAN] + (surprise if went else -surprise)
-    stats[REGRET] -= p * edge
-    stats[REGRET + 1] += (1 - p) * edge
-    stats[VISITS + went] += 1
-    stats[MEAN + went] += (payoff - stats[MEAN + went]) / stats[VISITS + went]
-    if not stats[VISITS + 1 - went]:
-        stats[MEAN + 1 - went] = stats[MEAN + went]
+class Path(NamedTuple):
+    """What happened at each node that the current simulation has passed."""
+
+    nodes: Array  # (MAX_DEPTH,) int64
+    inside: Array  # (MAX_DEPTH,) int64: a bit mask of the players who chose there
+    leavers: Array  # (MAX_DEPTH,) int64: a bit mask of those who left
+    leave_probs: Array  # (MAX_DEPTH, players) by regret matching, before exploration
+
+
+class SearchResult(NamedTuple):
+    """What a search found at the root, as means over its simulations."""
+
+    values: Array  # (players,) each player's payoff
+    leave_probs: Array  # (players,) their chance of leaving, if the root is a choice
+
+
+class Workspace(NamedTuple):
+    """All the memory that a search needs, made once and used for many searches."""
+
+    state: Array  # where the current simulation has got to
+    tree: Tree
+    path: Path
+    result: SearchResult
 
 
 @kernel
-def results_of(s: Array, rules: Any, net: Any, seed: int, settings: Any) -> Array:
-    room = room_for(s, settings[0])
-    search(s, rules, net, np.uint64(seed), settings, room)
-    return room[5]
+def new_workspace(root: Array, simulations: int) -> Workspace:
+    players = root[PLAYERS]
+    slots = 2 * simulations + 1  # a simulation adds one node, so half stay empty
+    tree = Tree(
+        keys=np.empty(slots, np.uint64),
+        regrets=np.empty((slots, players, len(ACTIONS))),
+        mean_payoffs=np.empty((slots, players, len(ACTIONS))),
+        visits=np.empty((slots, players, len(ACTIONS))),
+    )
+    path = Path(
+        nodes=np.empty(MAX_DEPTH, np.int64),
+        inside=np.empty(MAX_DEPTH, np.int64),
+        leavers=np.empty(MAX_DEPTH, np.int64),
+        leave_probs=np.empty((MAX_DEPTH, players)),
+    )
+    result = SearchResult(values=np.empty(players), leave_probs=np.empty(players))
+    return Workspace(root.copy(), tree, path, result)
+
+
+@kernel
+def run_search(
+    root: Array,
+    rules: Rules,
+    network: EncodedNetwork,
+    seed: int,
+    settings: SearchSettings,
+) -> SearchResult:
+    """Search once, in a new workspace. This is the way in from Python."""
+    workspace = new_workspace(root, settings.simulations)
+    search(root, rules, network, np.uint64(seed), settings, workspace)
+    return workspace.result
+
+
+@subroutine
+def search(
+    root: Array,
+    rules: Rules,
+    network: EncodedNetwork,
+    seed: Any,
+    settings: SearchSettings,
+    workspace: Workspace,
+) -> None:
+    """Search from the state `root`, and write what is found to `workspace.result`."""
+    state, tree, path, result = workspace
+    for node in range(len(tree.keys)):
+        tree.keys[node] = EMPTY
+    for player in range(root[PLAYERS]):
+        result.values[player] = result.leave_probs[player] = 0
+
+    for simulation in range(settings.simulations):
+        simulation_seed = fold_in(seed, simulation)
+        engine.copy_state(root, state)
+        depth = _descend(rules, network, simulation_seed, settings, workspace)
+        rollout(state, rules, network, simulation_seed, state[ROUNDS])
+        for player in range(state[PLAYERS]):
+            payoff = engine.payoff(state, player)
+            result.values[player] += payoff / settings.simulations
+            for step in range(depth):
+                if contains(path.inside[step], player):
+                    _back_up(tree, path, step, player, payoff, settings.exploration)
+
+
+@inlined
+def _descend(
+    rules: Rules,
+    network: EncodedNetwork,
+    seed: Any,
+    settings: SearchSettings,
+    workspace: Workspace,
+) -> int:
+    """Play `workspace.state` down the tree, until a node is added or the game ends.
+
+    The result is the number of nodes that were passed, not counting the new one.
+    """
+    state, tree, path, _ = workspace
+    key = np.uint64(ROOT_KEY)
+    depth = 0
+    while not engine.is_terminal(state) and depth < MAX_DEPTH:
+        if state[CARD_DUE]:
+            card = engine.sample_card(state, seed)
+            engine.turn_card(state, rules, card)
+            key = fold_in(key, CARD_OFFSET + card)
+            continue
+        node = _find_slot(tree, key)
+        is_new = tree.keys[node] == EMPTY
+        if is_new:
+            tree.keys[node] = key
+            _expand(tree, node, state, rules, network, settings.trust)
+        leavers = _select(workspace, node, depth, is_new, seed, settings)
+        path.nodes[depth] = node
+        path.inside[depth] = state[INSIDE]
+        path.leavers[depth] = leavers
+        engine.apply_choices(state, rules, leavers)
+        if is_new:
+            break
+        key = fold_in(key, leavers)
+        depth += 1
+    return depth
+
+
+@inlined
+def _find_slot(tree: Tree, key: Any) -> int:
+    """The slot that holds this key, or else the empty slot in which it belongs."""
+    slot = np.int64(key % np.uint64(len(tree.keys)))
+    while tree.keys[slot] != key and tree.keys[slot] != EMPTY:
+        slot = (slot + 1) % len(tree.keys)
+    return slot
+
+
+@inlined
+def _expand(
+    tree: Tree,
+    node: int,
+    state: Array,
+    rules: Rules,
+    network: EncodedNetwork,
+    trust: float,
+) -> None:
+    """Set up a new node, so that regret matching there plays as the prior does."""
+    for player in range(state[PLAYERS]):
+        if contains(state[INSIDE], player):
+            prior = leave_probability(state, rules, network, player)
+            tree.regrets[node, player, STAY] = trust * (1 - prior)
+            tree.regrets[node, player, LEAVE] = trust * prior
+            for action in range(len(ACTIONS)):
+                tree.mean_payoffs[node, player, action] = 0
+                tree.visits[node, player, action] = 0
+
+
+@inlined
+def _select(
+    workspace: Workspace,
+    node: int,
+    depth: int,
+    is_new: bool,
+    seed: Any,
+    settings: SearchSettings,
+) -> int:
+    """Let each player inside choose by regret matching. Give the mask of who leaves."""
+    state, tree, path, result = workspace
+    exploration = settings.exploration
+    leavers = 0
+    for player in range(state[PLAYERS]):
+        if not contains(state[INSIDE], player):
+            continue
+        stay = max(tree.regrets[node, player, STAY], 0)
+        leave = max(tree.regrets[node, player, LEAVE], 0)
+        leave_prob = leave / (stay + leave) if stay + leave else 0.5
+        path.leave_probs[depth, player] = leave_prob
+        if tree.keys[node] == ROOT_KEY:
+            result.leave_probs[player] += leave_prob / settings.simulations
+        if not is_new:  # a new node's choice is the first of the rollout
+            leave_prob = (1 - exploration) * leave_prob + exploration / 2
+        leavers |= (engine.uniform(state, seed, player) < leave_prob) << player
+    return leavers
+
+
+@inlined
+def _back_up(
+    tree: Tree, path: Path, step: int, player: int, payoff: float, exploration: float
+) -> None:
+    """Update one player's numbers at one step of the path, given their payoff."""
+    node = path.nodes[step]
+    _learn(
+        tree.regrets[node, player],
+        tree.mean_payoffs[node, player],
+        tree.visits[node, player],
+        path.leave_probs[step, player],
+        exploration,
+        LEAVE if contains(path.leavers[step], player) else STAY,
+        payoff,
+    )
+
+
+@subroutine
+def _learn(
+    regrets: Array,
+    mean_payoffs: Array,
+    visits: Array,
+    leave_prob: float,
+    exploration: float,
+    action: int,
+    payoff: float,
+) -> None:
+    """Learn from the payoff of one action. Each array has the shape (actions,).
+
+    Each action's value is guessed by its mean payoff. The guess for the action taken is
+    then corrected by its error, divided by the chance that it would be taken.
+    """
+    action_prob = leave_prob if action == LEAVE else 1 - leave_prob
+    sample_prob = (1 - exploration) * action_prob + exploration / 2
+    correction = (payoff - mean_payoffs[action]) / sample_prob
+    advantage = mean_payoffs[LEAVE] - mean_payoffs[STAY]  # of leaving over staying
+    advantage += correction if action == LEAVE else -correction
+    regrets[STAY] -= leave_prob * advantage
+    regrets[LEAVE] += (1 - leave_prob) * advantage
+    visits[action] += 1
+    mean_payoffs[action] += (payoff - mean_payoffs[action]) / visits[action]
+    other = 1 - action
+    if not visits[other]:  # until it is tried, guess that it is just as good
+        mean_payoffs[other] = mean_payoffs[action]

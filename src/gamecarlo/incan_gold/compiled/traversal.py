@@ -1,97 +1,231 @@
-"""External sampling in Incan Gold, one round at a time, compiled."""
+"""Gather training data for Deep CFR by external sampling, one round at a time.
 
-from typing import Any
+In each round one player, the *traverser*, tries both actions at every choice, while the
+cards and the other players' choices are sampled. Leaving ends the traverser's choices,
+so the tree is a single line on which they stay, with one branch for leaving after each
+card. The line and the branches are cut off at the end of the round, where a search
+estimates the value of the rest of the game.
+
+The traverser's choices give samples of regrets. Those of the player in the next seat,
+the *rival*, give samples of mixes, from which the average strategy is learned.
+"""
+
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from gamecarlo._checks import Array
 from gamecarlo._compiled import kernel
-from gamecarlo.incan_gold.compiled import rules as game
-from gamecarlo.incan_gold.compiled.rules import (
-    DUE,
+from gamecarlo.incan_gold.compiled import engine
+from gamecarlo.incan_gold.compiled.encoding import (
+    CARD_DUE,
+    CARDS_LEFT,
     INSIDE,
     PLAYERS,
     ROUND,
     ROUNDS,
-    called,
-    mix,
+    EncodedNetwork,
+    Rules,
+    SearchSettings,
 )
-from gamecarlo.incan_gold.compiled.search import room_for, search
+from gamecarlo.incan_gold.compiled.engine import contains, fold_in, inlined, subroutine
+from gamecarlo.incan_gold.compiled.policy import (
+    INPUT_LAYER,
+    leave_probability,
+    rollout,
+    sample_leavers,
+)
+from gamecarlo.incan_gold.compiled.search import Workspace, new_workspace, search
 from gamecarlo.incan_gold.rules.features import FEATURES
+from gamecarlo.incan_gold.rules.state import ACTIONS, LEAVE, STAY
+
+
+class Samples(NamedTuple):
+    """Rows of training data: a position's features, then a number for each action."""
+
+    regrets: Array  # (the traverser's choices, FEATURES + actions) float32
+    mixes: Array  # (the rival's choices, FEATURES + actions) float32
+
+
+class Buffer(NamedTuple):
+    """Space for rows of `Samples`, which is filled from the top."""
+
+    rows: Array  # (capacity, FEATURES + actions) float32
+    filled: Array  # (1,) int64: the rows in use, in an array so that it can be changed
+
+
+class Traversal(NamedTuple):
+    """All the memory that a traversal needs, made once and used for every round."""
+
+    line: Array  # the state on the line, where the traverser has always stayed
+    branch: Array  # the state on a branch, where the traverser has left
+    leave_probs: Array  # (choices,) the traverser's chance of leaving at each choice
+    leave_values: Array  # (choices,) the value of the branch that starts there
+    regrets: Buffer
+    mixes: Buffer
+    workspace: Workspace  # for the searches
 
 
 @kernel
 def collect(
-    root: Array, rules: Any, net: Any, seeds: Array, settings: Any
-) -> tuple[Array, Array]:
-    """Play a game for each seed, and traverse every round of it for one player."""
-    most = len(seeds) * root[ROUNDS] * (root[game.CARDS] + root[ROUNDS])
-    regrets = np.empty((most, FEATURES + 2), np.float32)
-    mixes, n, m = np.empty_like(regrets), 0, 0
-    s, line, side = root.copy(), root.copy(), root.copy()
-    room, exits = room_for(root, settings[0]), np.empty((most // len(seeds), 2))
-    for seed in seeds:
-        game.copy(root, s)
+    root: Array,
+    rules: Rules,
+    network: EncodedNetwork,
+    seeds: Array,
+    settings: SearchSettings,
+) -> Samples:
+    """Play a game from `root` for each uint64 seed, and traverse each of its rounds."""
+    traversal = _new_traversal(root, len(seeds), settings.simulations)
+    state = root.copy()
+    for game_seed in seeds:
+        engine.copy_state(root, state)
         for number in range(1, root[ROUNDS] + 1):
-            luck, first = mix(seed, number), n
-            me = np.int64(luck % np.uint64(root[PLAYERS]))
-            rival = (me + 1) % root[PLAYERS]
-            game.copy(s, line)
-            while line[ROUND] == number:  # I stay to the end, and try each way out
-                if line[DUE]:
-                    game.turn(line, rules, game.draw(line, luck))
-                    continue
-                if line[INSIDE] >> rival & 1:
-                    p = game.chance_of_leaving(line, rules, rival, net)
-                    m = _note(mixes, m, net, 1 - p, p)
-                others = game.choose(line, rules, net, luck, line[INSIDE] ^ 1 << me)
-                exits[n - first, 0] = game.chance_of_leaving(line, rules, me, net)
-                n = _note(regrets, n, net, 0, 0)
-                game.copy(line, side)
-                game.leave(side, rules, others | 1 << me)
-                game.play_until(side, rules, net, luck, number)
-                exits[n - 1 - first, 1] = _value(
-                    side, rules, net, luck, settings, room, me
-                )
-                game.leave(line, rules, others)
-            stay = _value(line, rules, net, luck, settings, room, me)
-            for k in range(n - 1, first - 1, -1):
-                p, leave = exits[k - first]
-                value = p * leave + (1 - p) * stay
-                regrets[k, FEATURES], regrets[k, FEATURES + 1] = (
-                    stay - value,
-                    leave - value,
-                )
-                stay = value
-            # The rival's choices once I have left are part of the average strategy too.
-            while s[ROUND] == number:
-                if s[DUE]:
-                    game.turn(s, rules, game.draw(s, luck))
-                    continue
-                if s[INSIDE] >> rival & 1 and not s[INSIDE] >> me & 1:
-                    p = game.chance_of_leaving(s, rules, rival, net)
-                    m = _note(mixes, m, net, 1 - p, p)
-                game.leave(s, rules, game.choose(s, rules, net, luck, s[INSIDE]))
-    return regrets[:n].copy(), mixes[:m].copy()
+            seed = fold_in(game_seed, number)
+            traverser = np.int64(seed % np.uint64(root[PLAYERS]))
+            _traverse_round(state, rules, network, seed, settings, traverser, traversal)
+            _play_round(state, rules, network, seed, traverser, traversal.mixes)
+    regrets, mixes = traversal.regrets, traversal.mixes
+    return Samples(
+        regrets.rows[: regrets.filled[0]].copy(), mixes.rows[: mixes.filled[0]].copy()
+    )
 
 
-@called
-def _value(
-    s: Array, rules: Any, net: Any, seed: Any, settings: Any, room: Any, me: int
+@kernel
+def _new_traversal(root: Array, games: int, simulations: int) -> Traversal:
+    choices = root[CARDS_LEFT] + root[ROUNDS]  # no round's deck has more cards
+    shape = games * root[ROUNDS] * choices, FEATURES + len(ACTIONS)
+    return Traversal(
+        line=root.copy(),
+        branch=root.copy(),
+        leave_probs=np.empty(choices),
+        leave_values=np.empty(choices),
+        regrets=Buffer(np.empty(shape, np.float32), np.zeros(1, np.int64)),
+        mixes=Buffer(np.empty(shape, np.float32), np.zeros(1, np.int64)),
+        workspace=new_workspace(root, simulations),
+    )
+
+
+@inlined
+def _traverse_round(
+    start: Array,
+    rules: Rules,
+    network: EncodedNetwork,
+    seed: Any,
+    settings: SearchSettings,
+    traverser: int,
+    traversal: Traversal,
+) -> None:
+    """Add the samples of the round that begins at `start`, which is left unchanged.
+
+    The line and all its branches share one seed, and so meet the same cards.
+    """
+    line, branch, workspace = traversal.line, traversal.branch, traversal.workspace
+    traverser_mask = 1 << traverser
+    choices = 0
+    engine.copy_state(start, line)
+    while line[ROUND] == start[ROUND]:
+        if line[CARD_DUE]:
+            engine.turn_card(line, rules, engine.sample_card(line, seed))
+            continue
+        _add_rivals_mix(traversal.mixes, line, rules, network, traverser)
+        others = line[INSIDE] ^ traverser_mask
+        leavers = sample_leavers(line, rules, network, seed, others)
+        leave_prob = leave_probability(line, rules, network, traverser)
+        traversal.leave_probs[choices] = leave_prob
+        _add_row(traversal.regrets, network, 0.0, 0.0)  # `_write_regrets` completes it
+
+        # On the branch the traverser leaves, and the others finish the round.
+        engine.copy_state(line, branch)
+        engine.apply_choices(branch, rules, leavers | traverser_mask)
+        rollout(branch, rules, network, seed, start[ROUND])
+        value = _evaluate(branch, rules, network, seed, settings, workspace, traverser)
+        traversal.leave_values[choices] = value
+
+        # On the line the traverser stays.
+        engine.apply_choices(line, rules, leavers)
+        choices += 1
+    value = _evaluate(line, rules, network, seed, settings, workspace, traverser)
+    _write_regrets(traversal, choices, value)
+
+
+@inlined
+def _write_regrets(traversal: Traversal, choices: int, end_value: float) -> None:
+    """Work back from the end of the line, completing the last `choices` rows."""
+    rows = traversal.regrets.rows
+    first_row = traversal.regrets.filled[0] - choices
+    stay_value = end_value
+    for choice in range(choices - 1, -1, -1):
+        leave_prob = traversal.leave_probs[choice]
+        leave_value = traversal.leave_values[choice]
+        value = leave_prob * leave_value + (1 - leave_prob) * stay_value
+        rows[first_row + choice, FEATURES + STAY] = stay_value - value
+        rows[first_row + choice, FEATURES + LEAVE] = leave_value - value
+        stay_value = value  # to stay at the choice before is to arrive at this one
+
+
+@inlined
+def _play_round(
+    state: Array,
+    rules: Rules,
+    network: EncodedNetwork,
+    seed: Any,
+    traverser: int,
+    mixes: Buffer,
+) -> None:
+    """Move the game itself on by a round, with the network as every player.
+
+    The line never shows the rival's choices after the traverser has left. They are part
+    of the average strategy too, so they are sampled here.
+    """
+    number = state[ROUND]
+    while state[ROUND] == number:
+        if state[CARD_DUE]:
+            engine.turn_card(state, rules, engine.sample_card(state, seed))
+            continue
+        if not contains(state[INSIDE], traverser):
+            _add_rivals_mix(mixes, state, rules, network, traverser)
+        leavers = sample_leavers(state, rules, network, seed, state[INSIDE])
+        engine.apply_choices(state, rules, leavers)
+
+
+@subroutine
+def _evaluate(
+    state: Array,
+    rules: Rules,
+    network: EncodedNetwork,
+    seed: Any,
+    settings: SearchSettings,
+    workspace: Workspace,
+    player: int,
 ) -> float:
-    """Where a traversal is cut off. All the ways out share their luck."""
-    if s[ROUND] > s[ROUNDS]:
-        return game.share(s, me)
-    search(s, rules, net, seed, settings, room)
-    return room[5][0, me]
+    """A player's value at the end of a round: by search, unless the game is over."""
+    if engine.is_terminal(state):
+        return engine.payoff(state, player)
+    search(state, rules, network, seed, settings, workspace)
+    return workspace.result.values[player]
 
 
-@called
-def _note(rows: Array, n: int, net: Any, stay: float, leave: float) -> int:
-    """Add a row for the features that the network saw last."""
-    if n == len(rows):
-        return n
+@inlined
+def _add_rivals_mix(
+    mixes: Buffer, state: Array, rules: Rules, network: EncodedNetwork, traverser: int
+) -> None:
+    """Add a row for the mix of the player after the traverser, if they are inside."""
+    rival = (traverser + 1) % state[PLAYERS]
+    if contains(state[INSIDE], rival):
+        leave_prob = leave_probability(state, rules, network, rival)
+        _add_row(mixes, network, 1 - leave_prob, leave_prob)
+
+
+@subroutine
+def _add_row(
+    buffer: Buffer, network: EncodedNetwork, stay: float, leave: float
+) -> None:
+    """Add the features that the network saw last, with a number for each action."""
+    row = buffer.filled[0]
+    if row == len(buffer.rows):
+        return
     for i in range(FEATURES):
-        rows[n, i] = net[2][0, i]
-    rows[n, FEATURES], rows[n, FEATURES + 1] = stay, leave
-    return n + 1
+        buffer.rows[row, i] = network.activations[INPUT_LAYER, i]
+    buffer.rows[row, FEATURES + STAY] = stay
+    buffer.rows[row, FEATURES + LEAVE] = leave
+    buffer.filled[0] += 1

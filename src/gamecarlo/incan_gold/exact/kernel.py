@@ -1,152 +1,232 @@
-"""Passes back and forward through the positions of a round, compiled."""
+"""The passes backward and forward over the positions of a round, compiled.
+
+`positions` explains the indices, blocks, offsets and layers, and `round` and `alone`
+prepare the inputs.
+"""
+
+from typing import NamedTuple
 
 import numpy as np
 from numba import njit
 
 from gamecarlo._checks import Array
-from gamecarlo._compiled import kernel
-from gamecarlo.incan_gold.exact.positions import CLOSE, Moves
+from gamecarlo._compiled import HELPER, kernel
+from gamecarlo.incan_gold.exact import stage_game
+from gamecarlo.incan_gold.exact.positions import ROOT, Transitions
+from gamecarlo.incan_gold.exact.stage_game import ExitValues
+
+inlined = njit(**HELPER)
+stage_game_at = inlined(stage_game.stage_game_at)
+action_values = inlined(stage_game.action_values)
+guaranteed_value = inlined(stage_game.guaranteed_value)
+maximin_leave_prob = inlined(stage_game.maximin_leave_prob)
+should_leave = inlined(stage_game.should_leave)
 
 
 @kernel
 def backward(
-    moves: Moves,
-    both_leave: Array,
-    i_leave: Array,
-    they_leave: Array,
-    bust: Array,
-    mine: Array,
-    theirs: Array,
+    transitions: Transitions,
+    exits: ExitValues,
+    leave_probs: Array,
+    rival_leave_probs: Array,
 ) -> Array:
-    """For each position, my value if we both stay. The start is position 0.
+    """Backward induction: my value at each position if we both stay there.
 
-    The first three arrays are my values in the other cells of each 2 x 2 game, and
-    `bust` sums my values over the fatal cards, for each place in a block. `mine` and
-    `theirs` are our chances of leaving. Where `mine` is negative, my best is written
-    in: against `theirs`, or against their best if that is negative too.
+    That and both arrays of probabilities have the shape (positions,). A negative
+    probability stands for a player who plays best, and mine is then replaced by my best
+    choice. If the rival's is negative, mine must be too.
     """
-    treasures, strides, others, steps, cards = moves
-    block, value, onward = len(others), np.zeros(len(cards)), np.zeros(len(cards))
-    for subset in range(len(treasures) - 1, -1, -1):
-        start = subset * block
-        for k in range(len(strides)):
-            count = treasures[subset, k]
+    blocks = len(transitions.treasures_left)
+    block_size = len(transitions.safe_cards_left)
+    values = np.zeros(blocks * block_size)  # before the players choose
+    both_stay = np.zeros(blocks * block_size)  # first a sum over cards, then the mean
+    for block in range(blocks - 1, -1, -1):
+        first = block * block_size
+        # A treasure leads to a later block, so a whole block can be summed at once.
+        for kind, stride in enumerate(transitions.treasure_strides):
+            count = transitions.treasures_left[block, kind]
             if count > 0:
-                here, there = np.uint64(start), np.uint64(start + strides[k])
-                for j in range(block):  # unsigned indices let this vectorise
-                    onward[here + np.uint64(j)] += count * value[there + np.uint64(j)]
-        for j in range(block - 1, -1, -1):
-            at = start + j
-            if cards[at] == 0:
-                value[at] = onward[at] = both_leave[at]
-                mine[at] = 1.0
+                _add_scaled(both_stay, first, values, first + stride, block_size, count)
+        for offset in range(block_size - 1, -1, -1):
+            index = first + offset
+            if transitions.cards_left[index] == 0:
+                values[index] = both_stay[index] = exits.both_leave[index]
+                leave_probs[index] = 1.0
                 continue
-            total = onward[at] + bust[j]
-            for k in range(len(steps)):
-                if others[j, k]:
-                    total += others[j, k] * value[at + steps[k]]
-            a, b, c, d = both_leave[at], i_leave[at], they_leave[at], total / cards[at]
-            onward[at], p, q = d, mine[at], theirs[at]
-            if q < 0:
-                p = mine[at] = _safest(a, b, c, d)
-                value[at] = min(p * a + (1 - p) * c, p * b + (1 - p) * d)
-            else:
-                leave, stay = q * a + (1 - q) * b, q * c + (1 - q) * d
-                if p < 0:
-                    p = mine[at] = 1.0 if leave >= stay - CLOSE else 0.0
-                value[at] = p * leave + (1 - p) * stay
-    return onward
+            total = both_stay[index] + exits.bust[offset]
+            for kind in range(len(transitions.safe_card_strides)):
+                count = transitions.safe_cards_left[offset, kind]
+                if count:
+                    total += count * values[index + transitions.safe_card_strides[kind]]
+            both_stay[index] = total / transitions.cards_left[index]
+            game = stage_game_at(index, exits, both_stay[index])
+            leave_probs[index], values[index] = _play_stage(
+                game, leave_probs[index], rival_leave_probs[index]
+            )
+    return both_stay
+
+
+@inlined
+def _play_stage(
+    game: stage_game.StageGame, leave_prob: float, rival_leave_prob: float
+) -> tuple[float, float]:
+    """My probability of leaving and my value. A negative probability asks for best."""
+    if rival_leave_prob < 0:
+        leave_prob = maximin_leave_prob(game)
+        return leave_prob, guaranteed_value(game, leave_prob)
+    values = action_values(game, rival_leave_prob)
+    if leave_prob < 0:
+        leave_prob = 1.0 if should_leave(values) else 0.0
+    return leave_prob, leave_prob * values.leave + (1 - leave_prob) * values.stay
 
 
 @kernel
-def chase(
-    moves: Moves,
-    gems: Array,
-    takings: Array,
-    places: tuple[int, int],
-    bank: Array,
-    bust: Array,
-    wanted: Array,
-    value: Array,
-    out: Array,
-) -> None:
-    """Solve several lone players' problems side by side, one in each *lane*.
+def forward(transitions: Transitions, exit_probs: Array) -> Array:
+    """The reach probability of each position, summed over the orders of its cards.
 
-    They were left alone between these `places` of a block. `bank[gems, layer, lane]`
-    is the value of leaving, and `bust[place, lane]` as in `backward`. Row m of `out`
-    gets the value of staying in lane `wanted[takings, m]`, wherever that is not
-    negative. `value` is room to work in, with a row for each block.
+    `exit_probs` is the probability that play goes no further from each position. It
+    and the result have the shape (positions,).
     """
-    treasures, strides, others, steps, cards = moves
-    (first, last), (block, lanes) = places, bust.shape
-    least = 0  # no block with lower takings is wanted, or follows one that is
-    while wanted[least].max() < 0:
-        least += 1
-    low, high, width = np.uint64(first * lanes), np.uint64(bust.size), np.uint64(lanes)
-    stay, busts, banks = np.empty(bust.size), bust.ravel(), bank.ravel()
-    layers, flat, row = bank.shape[1], value.ravel(), value.shape[1]
-    for subset in range(len(treasures) - 1, -1, -1):
-        if takings[subset] < least:
-            continue
-        here = np.uint64(subset * row)
-        for i in range(low, high):
-            stay[i] = busts[i]
-        for k in range(len(strides)):
-            count = treasures[subset, k]
-            if count > 0:
-                there = np.uint64((subset + strides[k] // block) * row)
-                for i in range(low, high):
-                    stay[i] += count * flat[there + i]
-        for j in range(block - 1, first - 1, -1):
-            at, left = np.uint64(j * lanes), cards[subset * block + j]
-            for k in range(len(steps)):
-                count = others[j, k]
-                if count > 0:
-                    there = here + np.uint64((j + steps[k]) * lanes)
-                    for i in range(width):
-                        stay[at + i] += count * flat[there + i]
-            leave = np.uint64((gems[subset] * layers + j // (last - first)) * lanes)
-            if left == 0:
-                for i in range(width):
-                    stay[at + i] = flat[here + at + i] = banks[leave + i]
+    blocks = len(transitions.treasures_left)
+    block_size = len(transitions.safe_cards_left)
+    reach = np.zeros(blocks * block_size)
+    reach[ROOT] = 1.0
+    for block in range(blocks):
+        for offset in range(block_size):
+            index = block * block_size + offset
+            if not (transitions.cards_left[index] and reach[index]):
                 continue
-            each = 1 / left
-            for i in range(width):
-                a, b = stay[at + i] * each, banks[leave + i]
-                stay[at + i], flat[here + at + i] = a, a if a > b else b
-        for m in range(wanted.shape[1]):
-            lane = wanted[takings[subset], m]
-            if lane >= 0:
-                for j in range(first, last):
-                    out[m, subset * block + j] = stay[j * lanes + lane]
-
-
-@njit(error_model="numpy")
-def _safest(a: float, b: float, c: float, d: float) -> float:
-    """The optimal chance of the first row in the zero-sum game [[a, b], [c, d]]."""
-    first, second = min(a, b), min(c, d)
-    if max(first, second) < min(max(a, c), max(b, d)) - CLOSE:
-        return (d - c) / (a - b - c + d)
-    if abs(first - second) <= CLOSE:  # equally safe, so hope for a mistake
-        first, second = max(a, b), max(c, d)
-    return 1.0 if first >= second - CLOSE else 0.0
-
-
-@kernel
-def forward(moves: Moves, leave: Array) -> Array:
-    """The chance of arriving at each position, summed over the orders of its cards."""
-    treasures, strides, others, steps, cards = moves
-    block, reach = len(others), np.zeros(len(cards))
-    reach[0] = 1.0
-    for subset in range(len(treasures)):
-        for j in range(block):
-            at = subset * block + j
-            if cards[at] and reach[at]:
-                each = reach[at] * (1 - leave[at] if at else 1.0) / cards[at]
-                for k in range(len(strides)):
-                    if treasures[subset, k]:
-                        reach[at + strides[k]] += each * treasures[subset, k]
-                for k in range(len(steps)):
-                    if others[j, k]:
-                        reach[at + steps[k]] += each * others[j, k]
+            go_on = 1.0 if index == ROOT else 1 - exit_probs[index]
+            per_card = reach[index] * go_on / transitions.cards_left[index]
+            for kind in range(len(transitions.treasure_strides)):
+                count = transitions.treasures_left[block, kind]
+                if count:
+                    child = index + transitions.treasure_strides[kind]
+                    reach[child] += per_card * count
+            for kind in range(len(transitions.safe_card_strides)):
+                count = transitions.safe_cards_left[offset, kind]
+                if count:
+                    child = index + transitions.safe_card_strides[kind]
+                    reach[child] += per_card * count
     return reach
+
+
+class ProblemBatch(NamedTuple):
+    """Problems of a player left alone, to be solved side by side, one in each *lane*.
+
+    They share the cards and differ in their payoffs, so the processor can do the same
+    sum for several lanes in one instruction.
+    """
+
+    rival_artifacts: int  # how many the rival left with, in all of these problems
+    gems_turned: Array  # (blocks,) as in `Positions`
+    leaver_gems: Array  # (blocks,) as in `Positions`
+    leave_values: Array  # (gems turned, layers, lanes)
+    bust_values: Array  # (block_size * lanes,) each summed over the fatal cards
+    lanes: Array  # (rival's gems, leads) each problem's lane, or negative if not here
+
+
+@kernel
+def backward_alone(
+    transitions: Transitions, batch: ProblemBatch, workspace: Array, out: Array
+) -> None:
+    """Backward induction for a batch of problems, each with one player who plays best.
+
+    `out` has the shape (leads, positions). Wherever the rival's leaving would set me a
+    problem of this batch, it gets my value of staying. `workspace` has the shape
+    (blocks, block_size * lanes), and its contents are overwritten.
+    """
+    _, layers, lanes = batch.leave_values.shape
+    block_size = len(transitions.safe_cards_left)
+    layer_size = block_size // layers
+    first_offset = batch.rival_artifacts * layer_size
+    # Gems only grow, so a block with fewer than this is in no problem of the batch.
+    fewest_gems = 0
+    while batch.lanes[fewest_gems].max() < 0:
+        fewest_gems += 1
+    stay_values = np.empty(block_size * lanes)
+    for block in range(len(workspace) - 1, -1, -1):
+        rival_gems = batch.leaver_gems[block]
+        if rival_gems < fewest_gems:
+            continue
+        _solve_block(transitions, batch, block, workspace, stay_values)
+        for row in range(len(out)):
+            lane = batch.lanes[rival_gems, row]
+            if lane >= 0:
+                for offset in range(first_offset, first_offset + layer_size):
+                    value = stay_values[offset * lanes + lane]
+                    out[row, block * block_size + offset] = value
+
+
+@inlined
+def _solve_block(
+    transitions: Transitions,
+    batch: ProblemBatch,
+    block: int,
+    values: Array,
+    stay_values: Array,
+) -> None:
+    """Fill `stay_values` for one block, and `values[block]` with the better choice's.
+
+    In both, a lane at an offset has the place `offset * lanes + lane`. Layers with
+    fewer artifacts than the rival took cannot arise, and are skipped.
+    """
+    _, layers, lanes = batch.leave_values.shape
+    block_size = len(transitions.safe_cards_left)
+    layer_size = block_size // layers
+    first_offset = batch.rival_artifacts * layer_size
+    first = first_offset * lanes
+    length = len(stay_values) - first
+    block_values = values[block]
+
+    # Sum the values after each card: first the busts and the treasures, then the rest.
+    for i in range(np.uint64(first), np.uint64(first + length)):
+        stay_values[i] = batch.bust_values[i]
+    for kind in range(len(transitions.treasure_strides)):
+        count = transitions.treasures_left[block, kind]
+        if count > 0:
+            child = block + transitions.treasure_strides[kind] // block_size
+            _add_scaled(stay_values, first, values[child], first, length, count)
+    for offset in range(block_size - 1, first_offset - 1, -1):
+        place = offset * lanes
+        for kind in range(len(transitions.safe_card_strides)):
+            count = transitions.safe_cards_left[offset, kind]
+            if count > 0:
+                child = place + transitions.safe_card_strides[kind] * lanes
+                _add_scaled(stay_values, place, block_values, child, lanes, count)
+
+        leave_values = batch.leave_values[
+            batch.gems_turned[block], offset // layer_size
+        ]
+        cards_left = transitions.cards_left[block * block_size + offset]
+        if cards_left == 0:
+            for lane in range(lanes):
+                stay_values[place + lane] = leave_values[lane]
+                block_values[place + lane] = leave_values[lane]
+            continue
+        card_prob = 1 / cards_left
+        for lane in range(np.uint64(lanes)):
+            i = np.uint64(place) + lane
+            stay = stay_values[i] * card_prob
+            leave = leave_values[lane]
+            stay_values[i] = stay
+            block_values[i] = stay if stay > leave else leave
+
+
+@inlined
+def _add_scaled(
+    target: Array,
+    target_start: int,
+    source: Array,
+    source_start: int,
+    length: int,
+    factor: float,
+) -> None:
+    """Add `factor` times a slice of `source` to a slice of `target`.
+
+    The indices are unsigned. Numba then need not allow for a negative one, which lets
+    the processor add several numbers at once.
+    """
+    to, from_ = np.uint64(target_start), np.uint64(source_start)
+    for i in range(np.uint64(length)):
+        target[to + i] += factor * source[from_ + i]

@@ -1,191 +1,160 @@
-"""One round as a 2 x 2 game at each position, and a one-player game once one has left.
+"""Backward induction over one round, given what the end of the round is worth.
 
-A lone player who banks gets all that was turned, less what the leaver took. So after
-the split the future depends on the position, the lead if the round goes bust, and the
-leaver's gems and artifacts.
+While both players are inside, each position is a 2 x 2 game. Once one has left, the
+other has a one-player problem. The two have the same haul until they part, and one who
+then leaves banks all the gems that were turned, less those that the rival took. So that
+problem has the same positions as the round, and only three numbers more: the lead if
+the round goes bust, and the gems and the artifacts that the rival took.
 """
 
-from collections.abc import Callable, Sequence
-from typing import Any, TypeAlias
+from collections.abc import Callable
+from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 
 from gamecarlo._checks import Array
-from gamecarlo._progress import progress
-from gamecarlo.incan_gold.exact.policies import Policy, ask
+from gamecarlo.incan_gold.exact.policies import query
 from gamecarlo.incan_gold.exact.positions import Positions
-from gamecarlo.incan_gold.exact.starts import Start
+from gamecarlo.incan_gold.exact.stage_game import ActionValues, ExitValues
+from gamecarlo.incan_gold.exact.starts import NO_BUST, Start
+from gamecarlo.incan_gold.rules.game import Policy
 
-After: TypeAlias = Callable[[Start, Array], Array]  # my values of leads at a start
-Cells: TypeAlias = tuple[Array, Array, Array, Array]  # as `kernel.backward` takes them
-LANES = 16  # chases that the kernel solves side by side
-ASKED = 100_000  # about how many positions a policy gets at once
+# My value at the start of a round, for each lead in an array.
+Continuation: TypeAlias = Callable[[Start, Array], Array]
+BEST = -1.0  # in place of a probability of leaving, for a player who plays best
+
+
+class BackwardPass(NamedTuple):
+    """What backward induction finds. `both_stay[ROOT]` is the value of the round."""
+
+    both_stay: Array  # (positions,) my value if both players stay there
+    leave_probs: Array  # (positions,) my probability of leaving there
 
 
 class Round:
-    """A round from one player's side, given what the end of it is worth `after`.
+    """A round from my side. The two players' values add up to `payoff_sum`."""
 
-    The two players' values add up to `total`.
-    """
+    def __init__(
+        self, positions: Positions, continuation: Continuation, payoff_sum: float
+    ) -> None:
+        self.positions = positions
+        self.continuation = continuation
+        self.payoff_sum = payoff_sum
 
-    def __init__(self, positions: Positions, after: After, total: float) -> None:
-        self.positions, self.after, self.total = positions, after, total
+    def from_rivals_side(self) -> "Round":
+        def continuation(start: Start, leads: Array) -> Array:
+            return self.payoff_sum - self.continuation(start, -leads)
 
-    def rival(self) -> "Round":
-        """The same round from the other side."""
-        return Round(
-            self.positions, lambda s, x: self.total - self.after(s, -x), self.total
-        )
+        return Round(self.positions, continuation, self.payoff_sum)
 
     def backward(
-        self, cells: Cells, mine: Any = -1.0, theirs: Any = -1.0
-    ) -> tuple[Array, Array]:
-        """My values if both stay, and my chances of leaving. -1 asks for the best."""
-        from gamecarlo.incan_gold.exact.kernel import (
-            backward,  # Numba is slow to import
+        self, exits: ExitValues, leave_probs: Any = BEST, rival_leave_probs: Any = BEST
+    ) -> BackwardPass:
+        """Work back from the last card to the first, with both players inside.
+
+        Each player's probabilities are one number, or have the shape (positions,).
+        """
+        from gamecarlo.incan_gold.exact import kernel  # Numba is slow to load
+
+        mine = np.full(self.positions.size, leave_probs, float)
+        rivals = np.full(self.positions.size, rival_leave_probs, float)
+        both_stay = kernel.backward(self.positions.transitions, exits, mine, rivals)
+        return BackwardPass(both_stay, mine)
+
+    def forward(self, exit_probs: Any) -> Array:
+        """The reach probabilities, if play ends at each position with `exit_probs`."""
+        from gamecarlo.incan_gold.exact import kernel
+
+        exit_probs = np.full(self.positions.size, exit_probs, float)
+        return kernel.forward(self.positions.transitions, exit_probs)
+
+    def leave_probs(self, policy: Policy | None, lead: int) -> Array:
+        """(positions,): a policy's answers with everyone inside, or BEST for None."""
+        positions = self.positions
+        if policy is None:
+            return np.full(positions.size, BEST)
+        probs = np.zeros(positions.size)
+        indices = np.flatnonzero(positions.has_choice)
+        probs[indices] = query(policy, positions.at_indices(indices, lead))
+        return probs
+
+    def exit_values(self, lead: int, me_alone: Array, rival_alone: Array) -> ExitValues:
+        """The inputs to `backward` at this lead.
+
+        `me_alone` and `rival_alone` have the shape (positions,). Each is that player's
+        own value, if they stay at a position and the other leaves.
+        """
+        positions = self.positions
+        leads = np.array([lead])
+        # If we leave together, the lead stays as it is, and nobody gets an artifact.
+        by_layer = [
+            self._end_values(leads, turned, claimed=0).item()
+            for turned in range(len(positions.artifact_points))
+        ]
+        by_offset = np.repeat(by_layer, positions.layer_size)
+        return ExitValues(
+            only_rival_leaves=me_alone,
+            only_i_leave=self.payoff_sum - rival_alone,
+            both_leave=np.tile(by_offset, len(positions.gems_turned)),
+            bust=self.bust_values(leads, rival_artifacts=0).ravel(),
         )
 
-        mine, theirs = (np.full(self.positions.size, x, float) for x in (mine, theirs))
-        return backward(self.positions.moves, *cells, mine, theirs), mine
+    def solve_alone(
+        self,
+        lead: int,
+        rival_gems: int = 0,
+        rival_artifacts: int = 0,
+        leave_probs: Any = BEST,
+    ) -> ActionValues:
+        """My values at every position, if the rival has left or there is none.
 
-    def forward(self, leave: Any) -> Array:
-        """The chance of each position, if play stops there with chance `leave`."""
-        from gamecarlo.incan_gold.exact.kernel import forward
-
-        return forward(self.positions.moves, np.full(self.positions.size, leave, float))
-
-    def cells(self, lead: int, mine: Array, theirs: Array) -> Cells:
-        """The values when the round ends, given each player's if `stranded`."""
-        at, leads = self.positions, np.array([lead])
-        level = [self._end(j, 0, 0, leads)[0] for j in range(len(at.prizes))]
-        both_leave = np.tile(np.repeat(level, at.layer), len(at.gems))
-        return both_leave, self.total - theirs, mine, self._bust(leads, 0)[:, 0]
-
-    def alone(
-        self, lead: int, gems: int = 0, artifacts: int = 0, leave: Any = -1.0
-    ) -> tuple[Array, Array]:
-        """A lone player's values of staying and of leaving, with `lead` if it busts.
-
-        The leaver has taken so many `gems` and `artifacts`.
+        `lead` already counts the gems and the artifacts that the rival took.
         """
-        at, leads = self.positions, np.array([lead])
-        bank = self._bank(leads, np.array([gems]), artifacts)[at.gems, :, 0]
-        bank, bust = np.repeat(bank, at.layer), self._bust(leads, artifacts)[:, 0]
-        return self.backward((bank, bank, bank, bust), leave, 0.0)[0], bank
+        positions = self.positions
+        leads = np.array([lead])
+        table = self.leave_values(leads, np.array([rival_gems]), rival_artifacts)
+        leave = np.repeat(table[positions.gems_turned], positions.layer_size)
+        bust = self.bust_values(leads, rival_artifacts).ravel()
+        # To be alone is like playing with a rival who never leaves.
+        exits = ExitValues(leave, leave, leave, bust)
+        stay = self.backward(exits, leave_probs, rival_leave_probs=0.0).both_stay
+        return ActionValues(stay, leave)
 
-    def stranded(self, leads: Sequence[int], policy: Policy | None = None) -> Array:
-        """For each lead, my value at each position if I stay and the other leaves.
+    def leave_values(
+        self, leads: Array, rival_gems: Array, rival_artifacts: int
+    ) -> Array:
+        """My values of leaving when alone, with axes (gems turned, layers, problems).
 
-        With no policy, I then play best.
+        `leads` and `rival_gems` have the shape (problems,).
         """
-        values = np.zeros((len(leads), self.positions.size))
-        for artifacts in range(len(self.positions.prizes)):
-            if policy is None:
-                self._chase(np.array(leads), artifacts, values)
-            else:
-                self._follow(policy, np.array(leads), artifacts, values)
+        points = self.positions.artifact_points
+        gems_turned = np.arange(self.positions.gems_turned[-1] + 1)
+        with_my_gems = leads + np.maximum(gems_turned[:, None] - rival_gems, 0)
+        values = np.zeros((len(gems_turned), len(points), len(leads)))
+        for turned in range(rival_artifacts, len(points)):
+            new_leads = with_my_gems + (points[turned] - points[rival_artifacts])
+            values[:, turned] = self._end_values(new_leads, turned, claimed=turned)
         return values
 
-    def together(self, policy: Policy | None, lead: int) -> Array:
-        """A policy's chance of leaving at each position with everyone inside, or -1."""
-        at = self.positions
-        if policy is None:
-            return np.full(at.size, -1.0)
-        leave, where = np.zeros(at.size), np.flatnonzero(at.choice)
-        leave[where] = ask(policy, at.select(where, lead))
-        return leave
+    def bust_values(self, leads: Array, rival_artifacts: int) -> Array:
+        """(block_size, problems): my value after each fatal card, summed over those.
 
-    def _chase(self, leads: Array, artifacts: int, out: Array) -> None:
-        from gamecarlo.incan_gold.exact.kernel import chase
+        `leads` has the shape (problems,).
+        """
+        positions = self.positions
+        layers = len(positions.artifact_points)
+        fatal_cards = positions.fatal_cards[: positions.layer_size]  # alike in each
+        values = np.zeros((layers, positions.layer_size, len(leads)))
+        for turned in range(rival_artifacts, layers):
+            for size, cards in zip(positions.pile_sizes, fatal_cards.T, strict=True):
+                if size > 1:
+                    after = self._end_values(leads, turned, rival_artifacts, bust=size)
+                    values[turned] += cards[:, None] * after
+        return values.reshape(positions.block_size, len(leads))
 
-        at = self.positions
-        gems = np.repeat(np.arange(at.takings[-1] + 1), len(leads))
-        behind = np.resize(leads, len(gems)) - gems - at.prizes[artifacts]
-        bank, bust = self._bank(behind, gems, artifacts), self._bust(behind, artifacts)
-        # Chases with equal payoffs share a lane. In a last round, most do.
-        payoffs = np.vstack([bank.reshape(-1, len(gems)), bust]).T.copy()
-        seen: dict[bytes, int] = {}
-        lanes = np.array([seen.setdefault(row.tobytes(), len(seen)) for row in payoffs])
-        firsts = np.unique(lanes, return_index=True)[1]
-        room = np.empty((len(at.gems), at.block * LANES))
-        places = artifacts * at.layer, (artifacts + 1) * at.layer
-        for low in range(0, len(firsts), LANES):
-            these = np.resize(firsts[low : low + LANES], LANES)
-            wanted = np.where(lanes < low + LANES, lanes - low, -1)
-            tables = bank.take(these, 2), bust.take(these, 1)
-            wanted = wanted.reshape(-1, len(leads))
-            chase(at.moves, at.gems, at.takings, places, *tables, wanted, room, out)
-
-    def _follow(self, policy: Policy, leads: Array, artifacts: int, out: Array) -> None:
-        at, layer = self.positions, self.positions.artifacts == artifacts
-        prize, waiting = at.prizes[artifacts], list[Any]()
-
-        def settle() -> None:
-            """Ask about many chases at once, since each call has a price of its own."""
-            sizes = [len(chase[-1]) for chase in waiting]
-            rows, gems = np.repeat([chase[:2] for chase in waiting], sizes, axis=0).T
-            where = np.concatenate([chase[-1] for chase in waiting])
-            subset, place = np.divmod(where, at.block)
-            changes = {"haul": at.gems[subset] - gems, "path": 0, "rivals": 0}
-            changes["artifacts"] = at.prizes[at.artifacts[place]] - prize
-            changes["claimed"] = at.start.claimed + artifacts
-            many = at.select(where, leads[rows] - gems - prize, **changes)
-            answers = np.split(
-                ask(policy, many) if len(where) else where, np.cumsum(sizes)
-            )
-            for (row, taken, splits, later), answer in zip(
-                waiting, answers, strict=False
-            ):
-                leave, behind = np.zeros(at.size), leads[row] - taken - prize
-                leave[later] = answer
-                out[row, splits] = self.alone(behind, taken, artifacts, leave)[0][
-                    splits
-                ]
-            waiting.clear()
-
-        for gems in progress(np.unique(at.takings).tolist(), "Playing on alone"):
-            splits = np.outer(at.takings == gems, layer).ravel()
-            # The chase can pass only through what follows one of the splits.
-            later = np.flatnonzero(at.choice & self._following(splits))
-            for row in range(len(leads)):
-                waiting.append((row, gems, splits, later))
-                if len(waiting) * at.size > ASKED:
-                    settle()
-        if waiting:
-            settle()
-
-    def _following(self, where: Array) -> Array:
-        """Whether one or more cards can lead to each position from one of these."""
-        marked = where.reshape(self.positions.shape).copy()
-        later = np.zeros_like(marked)
-        for axis in range(marked.ndim):
-            view = marked.swapaxes(axis, 0)
-            for digit in range(1, len(view)):
-                view[digit] |= view[digit - 1]
-        for axis in range(marked.ndim):
-            later.swapaxes(axis, 0)[1:] |= marked.swapaxes(axis, 0)[:-1]
-        return later.ravel()
-
-    def _end(self, turned: int, claimed: int, bust: int, leads: Array) -> Array:
-        at = self.positions
-        return self.after(at.start.next(at.game, turned, claimed, bust), leads)
-
-    def _bank(self, leads: Array, gems: Array, artifacts: int) -> Array:
-        """[gems turned, artifacts turned, chase]: the value of leaving alone."""
-        at = self.positions
-        banked = leads + np.maximum(np.arange(at.gems[-1] + 1)[:, None] - gems, 0)
-        values = np.zeros((len(banked), len(at.prizes), len(leads)))
-        for j in range(artifacts, len(at.prizes)):
-            prize = at.prizes[j] - at.prizes[artifacts]
-            values[:, j] = self._end(j, j, 0, banked + prize)
-        return values
-
-    def _bust(self, leads: Array, artifacts: int) -> Array:
-        """[place in a block, chase]: the values of the fatal cards, summed."""
-        at = self.positions
-        values = np.zeros((len(at.prizes), at.layer, len(leads)))
-        for j in range(artifacts, len(at.prizes)):
-            for pile, cards in zip(at.piles, at.fatal[: at.layer].T, strict=True):
-                if pile > 1:
-                    values[j] += cards[:, None] * self._end(j, artifacts, pile, leads)
-        return values.reshape(at.block, -1)
+    def _end_values(
+        self, leads: Array, turned: int, claimed: int, bust: int = NO_BUST
+    ) -> Array:
+        """The continuation value of each lead, if the round ends as in `Start.next`."""
+        start = self.positions.start.next(self.positions.game, turned, claimed, bust)
+        return self.continuation(start, leads)

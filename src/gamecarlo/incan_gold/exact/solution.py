@@ -1,9 +1,7 @@
 """Incan Gold, solved, and any policy graded against the solution."""
 
 import copy
-import math
 from collections.abc import Sequence
-from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -11,67 +9,105 @@ import numpy as np
 from gamecarlo._checks import Array, option, require_arguments, whole
 from gamecarlo.games import NormalFormGame
 from gamecarlo.incan_gold.exact import tables
-from gamecarlo.incan_gold.exact.between import Between
-from gamecarlo.incan_gold.exact.plain import require_solvable
-from gamecarlo.incan_gold.exact.planner import Advice, Plan, Planner
-from gamecarlo.incan_gold.exact.policies import Policy
-from gamecarlo.incan_gold.exact.positions import digits
-from gamecarlo.incan_gold.exact.round import Round
+from gamecarlo.incan_gold.exact.best_play import (
+    Advice,
+    ExactPolicy,
+    RoundSolver,
+    TabularPolicy,
+)
+from gamecarlo.incan_gold.exact.continuation import ContinuationValues
+from gamecarlo.incan_gold.exact.positions import ROOT, count_positions
+from gamecarlo.incan_gold.exact.recursion import require_solvable
 from gamecarlo.incan_gold.exact.starts import first_start, start_of
-from gamecarlo.incan_gold.rules.game import MAX_POINTS, OBJECTIVES, IncanGold
-from gamecarlo.incan_gold.rules.state import Position
+from gamecarlo.incan_gold.rules.game import MAX_POINTS, OBJECTIVES, IncanGold, Policy
+from gamecarlo.incan_gold.rules.state import ACTIONS, Position
 
-MAX_GRADED = 2_000  # positions of a round, to grade a policy over more than one
+MAX_GRADED = 2_000  # positions in a round, to grade a policy over more than one round
 
 
 class Grade(NamedTuple):
-    """What a policy expects against two opponents."""
+    """What a policy for Incan Gold can expect against two opponents.
+
+    Attributes
+    ----------
+    against_optimal : float
+        Its expected payoff against the optimal player, who makes no attempt to exploit
+        its faults.
+    against_best_response : float
+        Its expected payoff against a player who knows the policy, and exploits it
+        fully. No opponent holds it to less.
+
+    Examples
+    --------
+    Leaving at once wins only a quarter of these games.
+
+    >>> from gamecarlo import exact, games
+    >>> game = games.IncanGold(2, 1, (1, 4, 7), (2, 2), ())
+    >>> grade = exact.solve_incan_gold(game).grade(lambda at: True)
+    >>> round(grade.against_optimal, 3), round(grade.against_best_response, 3)
+    (0.0, 0.0)
+    """
 
     against_optimal: float
     against_best_response: float
 
 
-@dataclass(frozen=True, eq=False, repr=False)
-class TablePolicy:
-    """Given chances of leaving while both are inside, and the best play alone."""
-
-    solution: "IncanGoldSolution"
-    lead: int
-    leave: Array
-
-    def __call__(self, position: Position) -> Any:
-        if isinstance(position, Position) and np.all(position.rivals == 0):
-            return self.solution.policy(position)
-        numbers = self.solution._round.positions.number(position)
-        if np.any(position.lead != self.lead):
-            raise ValueError(
-                f"This policy was made for lead={self.lead} only. Pass that lead."
-            )
-        return self.leave[numbers][()]
-
-    def __repr__(self) -> str:
-        return f"<Incan Gold policy for a lead of {self.lead}>"
-
-
 class IncanGoldSolution:
-    """The values and the best play. A round is solved at a lead when first needed.
+    """The values and the best play of a game of Incan Gold, from `solve_incan_gold`.
 
-    A *policy* is a function from a `games.Position` to the chance of leaving. It is
-    tried on arrays of positions, as `lambda at: at.haul >= 10` allows. If it cannot
-    take them it is called on each, which for the full deck takes minutes.
+    Values are expected payoffs: a chance of winning, a margin or a number of points, as
+    the objective has it. A round is solved when it is first needed, at the lead in
+    question. For the full deck, that takes from a tenth of a second to a few seconds.
 
-    `.policy` is the optimal one, for either seat and any round and lead.
+    Attributes
+    ----------
+    game : IncanGold
+        The game that was solved.
+    objective : str
+        What the players play for: "win", "margin" or "gems".
+    policy : callable
+        The optimal policy, for either seat, in any round and at any lead.
+
+    Notes
+    -----
+    A *policy* is a function from a `Position` to the chance of leaving. The methods
+    first try it on many positions at once, with arrays in the fields, which suits one
+    such as `lambda at: at.haul >= 10`. If it cannot take arrays, or answers differently
+    when asked again about a few single positions, it is called on each position in
+    turn. For the full deck, that takes minutes.
+
+    `payoff`, `grade`, `best_response` and `exploitability` cover several rounds only if
+    a round has at most 2,000 positions. With the full deck, use them on the last round,
+    through `from_round`, or use `montecarlo.against_exact`.
+
+    Examples
+    --------
+    With this deck, a lead of one point is worth far more than an even chance.
+
+    >>> from gamecarlo import exact, games
+    >>> solution = exact.solve_incan_gold(games.IncanGold(2, 1, (1, 4, 7), (2, 2)))
+    >>> round(solution.value(lead=1), 3)
+    0.788
+
+    Nobody can exploit the optimal policy, but a simple rule is another matter.
+
+    >>> round(solution.exploitability(solution.policy), 3)
+    0.0
+    >>> round(solution.exploitability(lambda at: at.haul >= 3), 3)
+    0.0
     """
 
     def __init__(self, game: IncanGold, objective: str) -> None:
-        self.game, self.objective, self._start = game, objective, first_start(game)
-        self._between = Between(game, objective)
-        self.policy = Planner(self._between)
-        self.policy.plan(self._start)  # refuses a round that is too large
-        if known := objective == "win" and tables.shipped(game):
-            self._between.known.update(known)
+        self.game = game
+        self.objective = objective
+        self._start = first_start(game)
+        self._continuation = ContinuationValues(game, objective)
+        self.policy = ExactPolicy(self._continuation)
+        self.policy.solver(self._start)  # refuses a round that is too large
+        if table := objective == "win" and tables.shipped(game):
+            self._continuation.table.update(table)
         else:
-            self._between.require_small()
+            self._continuation.require_small()
 
     def from_round(
         self,
@@ -81,147 +117,303 @@ class IncanGoldSolution:
         artifacts: int | None = None,
         claimed: int = 0,
     ) -> "IncanGoldSolution":
-        """The rest of the game from a later round. See `IncanGold.resume`."""
-        deck: Any = {"removed": removed, "artifacts": artifacts, "claimed": claimed}
-        rest = copy.copy(self)
-        rest._start = start_of(self.game, self.game.resume(round, **deck).position(0))
+        """Get the solution for the rest of the game, from the start of a later round.
+
+        Parameters
+        ----------
+        round : int
+            The round, from 1 to `game.rounds`.
+        removed : sequence of str, default ()
+            The hazard that ended each earlier round, if one did.
+        artifacts : int, optional
+            How many artifacts the deck holds. By default it has only this round's new
+            one, if there is one.
+        claimed : int, default 0
+            How many artifacts have been claimed.
+
+        Returns
+        -------
+        IncanGoldSolution
+            A solution whose values, grades and charts begin at that round.
+        """
+        state = self.game.resume(
+            round, removed=removed, artifacts=artifacts, claimed=claimed
+        )
+        rest = copy.copy(self)  # it shares all that has been solved
+        rest._start = start_of(self.game, state.position(0))
         return rest
 
     def value(self, lead: int | None = None) -> float:
-        """The first player's value before any card. The default lead is the game's."""
+        """Give the first player's value before the first card, under optimal play.
+
+        Parameters
+        ----------
+        lead : int, optional
+            The points by which the first player is ahead. The default is the game's.
+
+        Returns
+        -------
+        float
+            The first player's expected payoff.
+        """
         lead = self._lead(lead)
         if self.objective == "gems":
-            return float(self._between(self._start, np.array([lead]))[0])
-        known = self._between.known[self._start]
-        return (
-            known[lead]
-            if lead in known
-            else float(self._plan.solved(lead).both_stay[0])
-        )
+            return float(self._continuation(self._start, np.array([lead])).item())
+        known = self._continuation.table[self._start]
+        if lead in known:
+            return known[lead]
+        return float(self._solver.solve(lead).both_stay[ROOT])
 
     def advice(self, position: Position) -> Advice:
-        """What to do at a position of any round, and what each choice is worth."""
+        """Say what to do at a position, and what each choice is worth.
+
+        Parameters
+        ----------
+        position : Position
+            A position of this game in any round, as from `game.position`. It may be
+            many positions with arrays in the fields, if they are all from one round.
+
+        Returns
+        -------
+        Advice
+            The optimal `chance` of leaving, and the values `stay` and `leave` against a
+            perfect rival. A player who is alone leaves if the two values are equal.
+        """
         return self.policy.advice(position)
 
     def matrix(self, position: Position) -> NormalFormGame:
-        """The 2 x 2 game at one position, if both play best after it."""
-        plan = self.policy.plan(start_of(self.game, position))
-        at = plan.round.positions.number(position)
-        if at.ndim or not position.rivals:
+        """Get the 2 x 2 game at a position, if both players play best after it.
+
+        Parameters
+        ----------
+        position : Position
+            One position of this game, with both players inside.
+
+        Returns
+        -------
+        NormalFormGame
+            A game between "You" and "Rival", who each "stay" or "leave". Its payoffs
+            are the values that follow each pair of choices.
+        """
+        solver = self.policy.solver(start_of(self.game, position))
+        index = solver.round.positions.index_of(position)
+        if index.ndim or not position.rivals:
             raise ValueError("position must be one position, with both players inside.")
-        solved = plan.solved(position.lead)
-        both_leave, i_leave, they_leave = (x[at] for x in solved.cells[:3])
-        mine = np.array([[solved.both_stay[at], they_leave], [i_leave, both_leave]])
+        stage = solver.solve(position.lead).stage_game(index)
+        if_i_stay = [stage.both_stay, stage.only_rival_leaves]
+        if_i_leave = [stage.only_i_leave, stage.both_leave]
+        mine = np.array([if_i_stay, if_i_leave])
         return NormalFormGame(
-            [mine, self._between.total - mine],
+            [mine, self._continuation.payoff_sum - mine],
             player_names=["You", "Rival"],
-            action_names=[["stay", "leave"]] * 2,
+            action_names=[ACTIONS, ACTIONS],
         )
 
     def payoff(
         self, policy: Policy, opponent: Policy | None = None, lead: int | None = None
     ) -> float:
-        """What `policy` expects against `opponent`, by default the optimal one."""
-        if self.objective != "gems" and opponent is None:
-            opponent = self.policy
-        self._require_policies(policy, *[opponent] * (self.objective != "gems"))
-        return self._against(policy, opponent).solve(self._start, [self._lead(lead)])[0]
+        """Find the exact expected payoff of one policy against another.
+
+        Parameters
+        ----------
+        policy : callable
+            The first player's policy.
+        opponent : callable, optional
+            The second player's policy. The default is the optimal one. Leave it out in
+            a game for one player.
+        lead : int, optional
+            The points by which the first player is ahead. The default is the game's.
+
+        Returns
+        -------
+        float
+            The first player's expected payoff.
+        """
+        if self.objective == "gems":
+            self._require_gradable(policy)
+        else:
+            opponent = self.policy if opponent is None else opponent
+            self._require_gradable(policy, opponent)
+        continuation = self._continuation_for(policy, opponent)
+        [value] = continuation.solve(self._start, [self._lead(lead)])
+        return value
 
     def grade(self, policy: Policy, lead: int | None = None) -> Grade:
-        """A policy's payoff against the optimal player, and one who knows it."""
+        """Find a policy's payoff against the optimal player, and against its worst foe.
+
+        The game must have two players.
+
+        Parameters
+        ----------
+        policy : callable
+            The first player's policy.
+        lead : int, optional
+            The points by which the first player is ahead. The default is the game's.
+
+        Returns
+        -------
+        Grade
+            Its expected payoffs `against_optimal` and `against_best_response`.
+        """
         lead = self._lead(lead)
-        between = self._facing(policy)
-        worst = Plan(between, self._start).solved(-lead)
+        # From here on, the values are those of the player who faces the policy.
+        exploiter = self._responding_to(policy)
+        solved = RoundSolver(exploiter, self._start).solve(-lead)
+        against_best_response = exploiter.payoff_sum - float(solved.both_stay[ROOT])
         if self._start.round < self.game.rounds:
-            usual = self.payoff(policy, lead=lead)
-        else:  # alone, a best response plays just as the optimal player does
-            optimal = self._plan.solved(-lead).mine
-            values = self._round.backward(worst.cells, optimal, worst.theirs)[0]
-            usual = between.total - float(values[0])
-        return Grade(usual, between.total - float(worst.both_stay[0]))
+            return Grade(self.payoff(policy, lead=lead), against_best_response)
+        # Once alone in the last round, the optimal player plays as a best response
+        # does. So the exit values, which took most of the work, serve for both.
+        optimal = self._solver.solve(-lead).leave_probs
+        found = self._solver.round.backward(
+            solved.exits, optimal, solved.rival_leave_probs
+        )
+        against_optimal = exploiter.payoff_sum - float(found.both_stay[ROOT])
+        return Grade(against_optimal, against_best_response)
 
     def best_response(self, opponent: Policy) -> Policy:
-        """The policy that does best against `opponent`, from any lead."""
-        return Planner(self._facing(opponent))
+        """Find the policy that does best against a given one.
+
+        The game must have two players.
+
+        Parameters
+        ----------
+        opponent : callable
+            The policy to be exploited.
+
+        Returns
+        -------
+        callable
+            A policy for either seat, at any lead. It never mixes, and it leaves where
+            the two choices are equally good.
+        """
+        return ExactPolicy(self._responding_to(opponent))
 
     def exploitability(
         self, policy: Policy, opponent: Policy | None = None, lead: int | None = None
     ) -> float:
-        """What a best response gains, on average over the two seats.
+        """Measure how far a pair of policies is from an equilibrium.
 
-        `policy` has the first seat, and the second too unless `opponent` is given. With
-        one player, it is what the policy loses against the best.
+        Parameters
+        ----------
+        policy : callable
+            The first player's policy.
+        opponent : callable, optional
+            The second player's policy. By default it is `policy` too.
+        lead : int, optional
+            The points by which the first player is ahead. The default is the game's.
+
+        Returns
+        -------
+        float
+            What a player would gain by changing to a best response, on average over the
+            two seats. It is 0 at an equilibrium. In a game for one player, it is how
+            much less `policy` earns than the best play does.
         """
         lead = self._lead(lead)
         if self.objective == "gems":
             return max(self.value(lead) - self.payoff(policy, lead=lead), 0.0)
-        facing = self._facing(policy)
-        [first] = [second] = facing.solve(self._start, [-lead])
-        if lead or opponent is not None:
-            facing = facing if opponent is None else self._facing(opponent)
-            [second] = facing.solve(self._start, [lead])
-        return max((first + second - facing.total) / 2, 0.0)
+        exploiter = self._responding_to(policy)
+        [in_second_seat] = exploiter.solve(self._start, [-lead])
+        if opponent is not None:
+            [in_first_seat] = self._responding_to(opponent).solve(self._start, [lead])
+        elif lead:
+            [in_first_seat] = exploiter.solve(self._start, [lead])
+        else:
+            in_first_seat = in_second_seat  # by symmetry
+        return max((in_second_seat + in_first_seat - exploiter.payoff_sum) / 2, 0.0)
 
     def chart(self, policy: Policy | None = None, lead: int | None = None) -> Array:
-        """The chance of leaving with everyone inside, as an array [hazards, haul].
+        """Tabulate the chance of leaving by hazards and haul, with everyone inside.
 
-        A cell averages its positions in the first round that is left, by how likely the
-        cards are to bring each. It is NaN if there is none.
+        The chart is for the first of the rounds that this solution covers.
+
+        Parameters
+        ----------
+        policy : callable, optional
+            The policy to chart. The default is the optimal one.
+        lead : int, optional
+            The points by which the player is ahead. The default is the game's.
+
+        Returns
+        -------
+        ndarray of shape (kinds of hazard + 1, largest haul + 1)
+            Entry `[hazards, haul]` is the mean chance of leaving over the positions
+            with so many kinds of hazard shown and that haul. Each position is weighted
+            by how likely the cards are to bring it. The entry is NaN if there is none.
         """
-        policy, lead = self.policy if policy is None else policy, self._lead(lead)
+        policy = self.policy if policy is None else policy
+        lead = self._lead(lead)
         _require_policy(policy)
+        round_ = self._solver.round
         if policy is self.policy and self.objective != "gems":
-            leave = self._plan.solved(lead).mine
+            leave_probs = self._solver.solve(lead).leave_probs
         else:
-            leave = self._round.together(policy, lead)
-        at = self._round.positions
-        weights, cell = self._round.forward(0) * at.choice, at.chart_cells
-        sums = [np.bincount(cell.ravel(), x) for x in (weights * leave, weights)]
-        return (sums[0] / np.where(sums[1] > 0, sums[1], np.nan)).reshape(
-            len(at.start.piles) + 1, -1
-        )
+            leave_probs = round_.leave_probs(policy, lead)
+        positions = round_.positions
+        reach = round_.forward(exit_probs=0) * positions.has_choice
+        leaving = np.bincount(positions.chart_cells, reach * leave_probs)
+        total = np.bincount(positions.chart_cells, reach)
+        means = leaving / np.where(total > 0, total, np.nan)
+        return means.reshape(len(self._start.piles) + 1, -1)
 
     def mixing(self, lead: int | None = None) -> float:
-        """The share of the first player's choices that are mixed, with both inside.
+        """Find how often optimal play has to choose at random.
 
-        Each position of the round counts as often as it arises in optimal play.
+        This is for the first of the rounds that this solution covers.
+
+        Parameters
+        ----------
+        lead : int, optional
+            The points by which the first player is ahead. The default is the game's.
+
+        Returns
+        -------
+        float
+            The share of the first player's choices, with both inside, at which the
+            chance of leaving is neither 0 nor 1. Each position counts as often as it
+            arises in optimal play. In a game for one player it is 0.
         """
         lead = self._lead(lead)
         if self.objective == "gems":
             return 0.0
-        p, q = self._plan.solved(lead)[:2]
-        reach = self._round.forward(p + q - p * q) * self._round.positions.choice
+        solved = self._solver.solve(lead)
+        p, q = solved.leave_probs, solved.rival_leave_probs
+        round_ = self._solver.round
+        reach = round_.forward(exit_probs=p + q - p * q) * round_.positions.has_choice
         return float(reach[(p > 0) & (p < 1)].sum() / (reach.sum() or 1))
 
     @property
-    def _plan(self) -> Plan:
-        return self.policy.plan(self._start)
+    def _solver(self) -> RoundSolver:
+        """The solver of the first round that this solution covers."""
+        return self.policy.solver(self._start)
 
-    @property
-    def _round(self) -> Round:
-        return self._plan.round
-
-    def _facing(self, opponent: Policy) -> Between:
+    def _responding_to(self, opponent: Policy) -> ContinuationValues:
+        """The continuation values of a player who plays best against this policy."""
         if self.objective == "gems":
             raise ValueError(
                 "With one player there is no opponent. Use .exploitability(policy)."
             )
-        self._require_policies(opponent)
-        return self._against(None, opponent)
+        self._require_gradable(opponent)
+        return self._continuation_for(None, opponent)
 
-    def _against(self, mine: Policy | None, theirs: Policy | None) -> Between:
-        def best_alone(policy: Any) -> bool:
-            if isinstance(policy, TablePolicy):
-                return policy.solution is self
-            return policy is self.policy
+    def _continuation_for(
+        self, policy: Policy | None, rival_policy: Policy | None
+    ) -> ContinuationValues:
+        best_when_alone = [
+            each
+            for each in (policy, rival_policy)
+            if each is self.policy
+            or (isinstance(each, TabularPolicy) and each.optimal is self.policy)
+        ]
+        return ContinuationValues(
+            self.game, self.objective, policy, rival_policy, best_when_alone
+        )
 
-        sure = [policy for policy in (mine, theirs) if best_alone(policy)]
-        return Between(self.game, self.objective, mine, theirs, sure)
-
-    def _require_policies(self, *policies: Any) -> None:
+    def _require_gradable(self, *policies: Any) -> None:
         for policy in policies:
             _require_policy(policy)
-        size = math.prod(digits(self.game, self._start))
+        size = count_positions(self.game, self._start)
         if self._start.round < self.game.rounds and size > MAX_GRADED:
             raise ValueError(
                 f"A round has {size:,} positions, and the limit for grading a policy "
@@ -250,16 +442,52 @@ def _require_policy(policy: Any) -> None:
 def solve_incan_gold(
     game: IncanGold, objective: str | None = None
 ) -> IncanGoldSolution:
-    """Solve the game by backward induction, in floats.
+    """Solve Incan Gold for one or two players, by backward induction.
 
-    The objective is "gems" for one player, and "win" or "margin" for two. The default
-    is the game's own. Equal points count as half a win. With the full set of treasures,
-    a lead of over 95 between rounds counts as 95. The values between rounds ship with
-    the package for the whole game, with and without artifacts.
+    Nothing in the game is hidden but the rival's simultaneous choice. So each position
+    is a 2 x 2 zero-sum game, whose entries are the values of the positions that follow.
+    The solver works back through them, in floats.
 
-    >>> game = IncanGold(2, 1, (1, 4, 7), (2, 2), ())
-    >>> round(solve_incan_gold(game).value(lead=3) * 255255)
-    241721
+    What a lead is worth between rounds ships with the package for the whole game, with
+    and without artifacts. For other games it is found when first needed.
+
+    Parameters
+    ----------
+    game : IncanGold
+        A game for one or two players, with any number of rounds.
+    objective : {"win", "margin", "gems"}, optional
+        What to play for: "gems" with one player, and "win" or "margin" with two. Equal
+        points count as half a win. The default is the game's own objective.
+
+    Returns
+    -------
+    IncanGoldSolution
+        It gives values and advice, and grades any policy.
+
+    Raises
+    ------
+    ValueError
+        If the game is played to win with `tiebreak=True`, or is too large. A round may
+        have 2,000,000 positions, and its positions times the sum of the treasures may
+        be 250,000,000. The later rounds must ship solved, or take only a few minutes.
+
+    See Also
+    --------
+    incan_gold_value : The value of a small game, as an exact fraction.
+
+    Notes
+    -----
+    With the full set of treasures and the objective "win", a lead of over 95 between
+    rounds counts as 95.
+
+    Examples
+    --------
+    In the whole game, a lead of five points before the first round is worth a 63%
+    chance of winning.
+
+    >>> from gamecarlo import exact, games
+    >>> round(exact.solve_incan_gold(games.IncanGold()).value(lead=5), 3)
+    0.627
     """
     if objective is None and isinstance(game, IncanGold):
         objective = game.objective
