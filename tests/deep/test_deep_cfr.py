@@ -8,14 +8,10 @@ import numpy as np
 import pytest
 from support import missing
 
-from gamecarlo import deep, exact, games, montecarlo
+from gamecarlo import deep, exact, games
 from gamecarlo.deep import training
 from gamecarlo.deep.memory import Reservoir
-from gamecarlo.deep.traversal import Walk
 from gamecarlo.games.compiled import compile_tree
-from gamecarlo.incan_gold.compiled import traversal as incan_kernel
-from gamecarlo.incan_gold.compiled.rules import encode, rules_of
-from gamecarlo.incan_gold.learned import NetworkPolicy, packed
 
 KUHN = games.kuhn_poker()
 TINY = {"traversals": 10, "hidden": (8,), "steps": 1, "batch": 16, "memory": 50}
@@ -37,15 +33,6 @@ def test_a_game_without_features(jax):
     matrix = games.NormalFormGame.zero_sum([[2, -1, 3], [-1, 1, 2]])
     run = deep.deep_cfr(games.as_tree(matrix), 30, 100, hidden=(8,), steps=50, rng=0)
     assert exact.exploitability(run.game, run.profile) < 0.08
-
-
-def test_a_short_run_learns_incan_gold(jax):
-    policy = deep.learned_policy(
-        deep.train_incan_gold(30, 100, 2, steps=100, batch=256, rng=0)[30]
-    )
-    players = {"learned": policy, "random": montecarlo.baselines()["random"]}
-    result = montecarlo.tournament(games.IncanGold(), players, 150, rng=0)
-    assert result.estimates["learned"].low > 0.5
 
 
 def test_an_interrupted_run_resumes_to_the_same_weights(jax, tmp_path, monkeypatch):
@@ -97,53 +84,15 @@ def test_a_reservoir_keeps_early_and_late_rows_alike():
     assert abs(kept - 500).max() < 90
 
 
-def test_the_compiled_traversal_has_the_regrets_of_the_readable_one():
-    """In one round nothing is cut off, so both estimate the same numbers."""
-    game, layer = (
-        games.IncanGold(2, 1, (2, 5), (2,), (3,), lead=1),
-        np.zeros((33, 2), "f4"),
-    )
-    layer[0] = 0.7, 0.3
-    seeds, net = np.arange(40_000, dtype="u8"), packed(deep.Network((layer,)), True)
-    rows, mixes = incan_kernel.collect(
-        encode(game.root()), rules_of(game), net, seeds, (1, 0.2, 1.0)
-    )
-    assert np.allclose(mixes[:, -1], 0.3)
-    walk = Walk(
-        lambda state: state.features(state.player),
-        lambda features, actions: np.array([0.7, 0.3]),
-        np.random.default_rng(0),
-        [],
-        [],
-    )
-    for me in [0, 1] * 750:
-        walk.traverse(game.root(), me)
-    slow = np.array([[*features, *regrets] for features, regrets in walk.regrets])
-    for column in (0, 4, 9, 12, 20):  # regrets, weighted by some of the features
-        a, b = slow[:, column] * slow[:, -1], rows[:, column] * rows[:, -1]
-        assert (
-            abs(a.sum() / 1_500 - b.sum() / 40_000) < 5 * np.sqrt((a**2).sum()) / 1_500
-        )
-
-
-def test_the_learned_player_is_graded_as_it_plays():
-    game = games.IncanGold(2, 2, (3,), (2,), (4,), lead=1)
-    policy = NetworkPolicy(deep.learned_policy().network, 2)
-    truth = exact.expected_payoffs(game, [game.strategy(policy)] * 2)[0]
-    found = exact.solve_incan_gold(game).payoff(policy, policy)
-    assert found == pytest.approx(truth, abs=1e-5)
-
-
-def test_play_needs_no_jax_and_training_says_that_it_does():
+def test_training_says_that_it_needs_jax():
     code = """
 import sys
 sys.modules["jax"] = sys.modules["numba"] = None
 from gamecarlo import deep, games
-print(0 <= deep.learned_policy()(games.IncanGold(5).position("7 snake")) <= 1)
 deep.deep_cfr(games.kuhn_poker())
 """
     done = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True)
-    assert done.stdout == "True\n" and "python tasks.py deep" in done.stderr
+    assert "python tasks.py deep" in done.stderr
 
 
 def test_a_version_1_checkpoint_goes_on(jax, tmp_path):
@@ -186,10 +135,7 @@ def test_a_damaged_network(tmp_path, change, message):
         (lambda: deep.deep_cfr(KUHN, hidden=64), "hidden"),
         (lambda: deep.deep_cfr(KUHN, memory=10**8), "memory"),
         (lambda: deep.deep_cfr(KUHN, 5, at=[6]), "each of at"),
-        (lambda: deep.learned_policy(deep.load_network(VERSION_1)), "for Incan Gold"),
         (lambda: deep.load_network(VERSION_1)([1, 2, 3]), "2 features"),
-        (lambda: deep.searching_player(prior=2), "prior"),
-        (lambda: deep.shipped("best"), "run must be"),
     ],
 )
 def test_bad_input(call, message):

@@ -15,6 +15,12 @@ from gamecarlo.games import CHANCE, TERMINAL, IncanGold
 from gamecarlo.incan_gold.exact.recursion import value_of
 
 TINY = IncanGold(2, 1, (3, 4), (2, 1), (2,), lead=1)
+LONGER_GAMES = [  # rounds, treasures, hazards and artifacts
+    (3, (3,), (3,), (1, 2, 6)),
+    (2, (2, 3), (3, 2), (4,)),
+    (5, (1,), (2, 0), ()),
+    (3, (2, 2), (), (1, 5)),
+]
 
 
 def random_game(seed, objective):
@@ -55,10 +61,17 @@ def test_known_values_of_the_full_deck(artifacts, gems, wins):
     assert solution.exploitability(solution.policy, lead=5) < 1e-11
 
 
-@pytest.mark.parametrize("objective", ["win", "margin", "gems"])
-@pytest.mark.parametrize("seed", range(6))
-def test_the_advice_at_every_position_equals_brute_force(seed, objective):
-    game = random_game(seed, objective)
+def games_to_check(objective):
+    yield from (random_game(seed, objective) for seed in range(6))
+    for deck in LONGER_GAMES:
+        yield IncanGold(1 + (objective != "gems"), *deck, objective=objective, lead=-1)
+
+
+@pytest.mark.parametrize(
+    "game",
+    [game for goal in ("win", "margin", "gems") for game in games_to_check(goal)],
+)
+def test_the_advice_equals_brute_force(game):
     solution, states = solve_incan_gold(game), []
 
     @cache
@@ -67,13 +80,17 @@ def test_the_advice_at_every_position_equals_brute_force(seed, objective):
         return value_of(state, cached_value)
 
     assert solution.value() == pytest.approx(cached_value(game.root()), abs=1e-12)
-    for state in [s for s in states if s.player not in (CHANCE, TERMINAL)]:
+    choices = [s for s in states if s.player not in (CHANCE, TERMINAL)]
+    assert {s.round for s in choices} == set(range(1, game.rounds + 1))
+    if game.rounds > 1:  # there are too many to check them all
+        choices = choices[:: len(choices) // 150 + 1]
+    for state in choices:
         advice, value = (
             solution.advice(state.position(state.player)),
             cached_value(state),
         )
         if state.player == 1:
-            value = (objective == "win") - value
+            value = (game.objective == "win") - value
         mixed = advice.chance * advice.leave + (1 - advice.chance) * advice.stay
         assert (mixed, max(advice.stay, advice.leave)) == pytest.approx(
             [value] * 2, abs=1e-11

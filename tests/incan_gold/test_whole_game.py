@@ -1,7 +1,8 @@
-"""More than one round of Incan Gold: against brute force, trees and known values."""
+"""Several rounds of Incan Gold: known values, the shipped tables, and grading."""
 
 import json
-from functools import cache
+from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
+from multiprocessing import get_context
 
 import numpy as np
 import pytest
@@ -10,44 +11,12 @@ from support import fussy
 from booktools.tables import remake
 from gamecarlo import exact, montecarlo
 from gamecarlo.exact import solve_incan_gold
-from gamecarlo.games import CHANCE, TERMINAL, IncanGold
+from gamecarlo.games import IncanGold
 from gamecarlo.incan_gold.exact import tables
 from gamecarlo.incan_gold.exact.continuation import ContinuationValues
-from gamecarlo.incan_gold.exact.recursion import value_of
 from gamecarlo.incan_gold.exact.starts import Start, all_starts
 
 TWO = IncanGold(2, 2, (3,), (2,), (1, 4), lead=1)
-DECKS = [
-    (3, (3,), (3,), (1, 2, 6)),
-    (2, (2, 3), (3, 2), (4,)),
-    (5, (1,), (2, 0), ()),
-    (3, (2, 2), (), (1, 5)),
-]
-
-
-@pytest.mark.parametrize("objective", ["win", "margin", "gems"])
-@pytest.mark.parametrize("deck", DECKS)
-def test_advice_in_every_round_equals_brute_force(deck, objective):
-    game = IncanGold(1 + (objective != "gems"), *deck, objective=objective, lead=-1)
-    solution, states = solve_incan_gold(game), []
-
-    @cache
-    def cached_value(state):
-        states.append(state)
-        return value_of(state, cached_value)
-
-    assert solution.value() == pytest.approx(cached_value(game.root()), abs=1e-12)
-    choices = [s for s in states if s.player not in (CHANCE, TERMINAL)]
-    assert {s.round for s in choices} == set(range(1, game.rounds + 1))
-    for state in choices[:: len(choices) // 150 + 1]:
-        advice, value = (
-            solution.advice(state.position(state.player)),
-            cached_value(state),
-        )
-        value = (objective == "win") - value if state.player else value
-        mixed = advice.chance * advice.leave + (1 - advice.chance) * advice.stay
-        best = max(advice.stay, advice.leave)
-        assert (mixed, best) == pytest.approx([value] * 2, abs=1e-11)
 
 
 def test_known_values_of_two_small_rounds():
@@ -122,6 +91,20 @@ def test_summed_costs_have_the_right_mean_and_less_spread():
     with pytest.warns(UserWarning, match="broken failed in 3 games"):
         result = montecarlo.against_exact(game, {**rules, "broken": lambda at: 2}, 3)
     assert set(result.estimates) == set(rules)
+
+
+@pytest.mark.parametrize("pool", [ThreadPoolExecutor, ProcessPoolExecutor])
+def test_an_executor_changes_no_grade(pool, monkeypatch):
+    monkeypatch.setattr("gamecarlo.incan_gold.grading.CHUNK", 4)
+    players = {"coin": lambda at: 0.5}
+    alone = montecarlo.against_exact(TWO, players, 12, rng=1).payoffs["coin"]
+    options = (
+        {"mp_context": get_context("spawn")} if pool is ProcessPoolExecutor else {}
+    )
+    with pool(2, **options) as executor:
+        shared = montecarlo.against_exact(TWO, players, 12, executor=executor, rng=1)
+    assert shared.payoffs["coin"].tolist() == alone.tolist()
+    assert len(set(alone)) > 1
 
 
 def test_remaking_tables_resumes_after_an_interruption(tmp_path, monkeypatch):

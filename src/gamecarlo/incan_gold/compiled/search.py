@@ -177,7 +177,7 @@ def _descend(
 
 
 @inlined
-def _find_slot(tree: Tree, key: Any) -> int:
+def _find_slot(tree: Tree, key: Any) -> Any:
     """The slot that holds this key, or else the empty slot in which it belongs."""
     slot = np.int64(key % np.uint64(len(tree.keys)))
     while tree.keys[slot] != key and tree.keys[slot] != EMPTY:

@@ -18,7 +18,6 @@ from gamecarlo.incan_gold.exact.positions import Positions
 from gamecarlo.incan_gold.exact.round import Round
 from gamecarlo.incan_gold.rules.game import Policy
 
-LANES = 16  # problems that the kernel solves side by side
 POSITIONS_PER_QUERY = 100_000  # about how many a policy is asked about at once
 
 
@@ -40,7 +39,8 @@ def values_alone(
 
 def _play_best(round_: Round, leads: Array, rival_artifacts: int, out: Array) -> None:
     """Fill `out` at the positions where the rival would take so many artifacts."""
-    from gamecarlo.incan_gold.exact import kernel  # Numba is slow to load
+    # Numba is slow to load, so the kernels are imported only when they are needed.
+    from gamecarlo.incan_gold.exact.kernel import LANES, ProblemBatch, backward_alone
 
     # There is a problem for each number of gems that the rival may take, and each lead.
     positions = round_.positions
@@ -60,15 +60,16 @@ def _play_best(round_: Round, leads: Array, rival_artifacts: int, out: Array) ->
     for first in range(0, len(distinct), LANES):
         problems = np.resize(distinct[first : first + LANES], LANES)  # fills every lane
         lanes = np.where(groups < first + LANES, groups - first, -1)
-        batch = kernel.ProblemBatch(
+        batch = ProblemBatch(
             rival_artifacts=rival_artifacts,
+            layer_size=positions.layer_size,
             gems_turned=positions.gems_turned,
             leaver_gems=positions.leaver_gems,
             leave_values=leave_values.take(problems, axis=-1),
             bust_values=bust_values.take(problems, axis=-1).ravel(),
             lanes=lanes.reshape(-1, len(leads)),
         )
-        kernel.backward_alone(positions.transitions, batch, workspace, out)
+        backward_alone(positions.transitions, batch, workspace, out)
 
 
 def _group_equal_columns(table: Array) -> Array:

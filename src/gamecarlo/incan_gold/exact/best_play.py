@@ -19,7 +19,6 @@ from gamecarlo.incan_gold.exact.stage_game import (
     StageGame,
     action_values,
     should_leave,
-    stage_game_at,
 )
 from gamecarlo.incan_gold.exact.starts import Start, start_of
 from gamecarlo.incan_gold.rules.state import Position
@@ -85,7 +84,12 @@ class SolvedRound(NamedTuple):
 
     def stage_game(self, index: Any) -> StageGame:
         """The 2 x 2 game at one index, or at each of an array of them."""
-        return stage_game_at(index, self.exits, self.both_stay[index])
+        return StageGame(
+            both_stay=self.both_stay[index],
+            only_rival_leaves=self.exits.only_rival_leaves[index],
+            only_i_leave=self.exits.only_i_leave[index],
+            both_leave=self.exits.both_leave[index],
+        )
 
 
 class RoundSolver:

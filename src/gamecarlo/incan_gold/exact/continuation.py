@@ -12,7 +12,7 @@ import numpy as np
 
 from gamecarlo._checks import Array
 from gamecarlo._progress import progress
-from gamecarlo.incan_gold.exact.alone import LANES, values_alone
+from gamecarlo.incan_gold.exact.alone import values_alone
 from gamecarlo.incan_gold.exact.positions import ROOT, Positions, count_positions
 from gamecarlo.incan_gold.exact.round import Round
 from gamecarlo.incan_gold.exact.starts import Start, all_starts
@@ -138,8 +138,8 @@ class ContinuationValues:
         # take. In the last round, only a few of those differ.
         last_round = start.round == self.game.rounds
         problems = 10 if last_round else sum(self.game.treasures) // 2 + 1
-        passes = self.lead_cap(start) * problems * (start.artifacts + 2) // LANES
-        return positions * passes
+        problems *= self.lead_cap(start) * (start.artifacts + 2)
+        return positions * (problems // 16)  # one pass solves so many side by side
 
     def _look_up(self, start: Start, leads: Sequence[int]) -> Array:
         """Read the values from the table, solving for any that it lacks."""

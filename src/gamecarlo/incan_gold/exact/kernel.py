@@ -13,10 +13,11 @@ from gamecarlo._checks import Array
 from gamecarlo._compiled import HELPER, kernel
 from gamecarlo.incan_gold.exact import stage_game
 from gamecarlo.incan_gold.exact.positions import ROOT, Transitions
-from gamecarlo.incan_gold.exact.stage_game import ExitValues
+from gamecarlo.incan_gold.exact.stage_game import ExitValues, StageGame
+
+LANES = 16  # problems that `backward_alone` solves side by side
 
 inlined = njit(**HELPER)
-stage_game_at = inlined(stage_game.stage_game_at)
 action_values = inlined(stage_game.action_values)
 guaranteed_value = inlined(stage_game.guaranteed_value)
 maximin_leave_prob = inlined(stage_game.maximin_leave_prob)
@@ -36,48 +37,56 @@ def backward(
     probability stands for a player who plays best, and mine is then replaced by my best
     choice. If the rival's is negative, mine must be too.
     """
-    blocks = len(transitions.treasures_left)
-    block_size = len(transitions.safe_cards_left)
-    values = np.zeros(blocks * block_size)  # before the players choose
-    both_stay = np.zeros(blocks * block_size)  # first a sum over cards, then the mean
-    for block in range(blocks - 1, -1, -1):
+    treasures_left, treasure_strides, safe_cards_left, safe_card_strides, cards_left = (
+        transitions
+    )
+    only_rival_leaves, only_i_leave, both_leave, bust = exits
+    block_size = len(safe_cards_left)
+    values = np.zeros(len(cards_left))  # before the players choose
+    both_stay = np.zeros(len(cards_left))  # first a sum over the cards, then the mean
+    for block in range(len(treasures_left) - 1, -1, -1):
         first = block * block_size
         # A treasure leads to a later block, so a whole block can be summed at once.
-        for kind, stride in enumerate(transitions.treasure_strides):
-            count = transitions.treasures_left[block, kind]
+        for kind in range(len(treasure_strides)):
+            count = treasures_left[block, kind]
             if count > 0:
-                _add_scaled(both_stay, first, values, first + stride, block_size, count)
+                child = first + treasure_strides[kind]
+                _add_scaled(both_stay, first, values, child, block_size, count)
         for offset in range(block_size - 1, -1, -1):
             index = first + offset
-            if transitions.cards_left[index] == 0:
-                values[index] = both_stay[index] = exits.both_leave[index]
+            if cards_left[index] == 0:
+                values[index] = both_stay[index] = both_leave[index]
                 leave_probs[index] = 1.0
                 continue
-            total = both_stay[index] + exits.bust[offset]
-            for kind in range(len(transitions.safe_card_strides)):
-                count = transitions.safe_cards_left[offset, kind]
+            total = both_stay[index] + bust[offset]
+            for kind in range(len(safe_card_strides)):
+                count = safe_cards_left[offset, kind]
                 if count:
-                    total += count * values[index + transitions.safe_card_strides[kind]]
-            both_stay[index] = total / transitions.cards_left[index]
-            game = stage_game_at(index, exits, both_stay[index])
-            leave_probs[index], values[index] = _play_stage(
-                game, leave_probs[index], rival_leave_probs[index]
+                    total += count * values[index + safe_card_strides[kind]]
+            game = StageGame(
+                both_stay=total / cards_left[index],
+                only_rival_leaves=only_rival_leaves[index],
+                only_i_leave=only_i_leave[index],
+                both_leave=both_leave[index],
             )
+            both_stay[index] = game.both_stay
+            values[index] = _play_stage(game, index, leave_probs, rival_leave_probs)
     return both_stay
 
 
 @inlined
 def _play_stage(
-    game: stage_game.StageGame, leave_prob: float, rival_leave_prob: float
-) -> tuple[float, float]:
-    """My probability of leaving and my value. A negative probability asks for best."""
-    if rival_leave_prob < 0:
-        leave_prob = maximin_leave_prob(game)
-        return leave_prob, guaranteed_value(game, leave_prob)
-    values = action_values(game, rival_leave_prob)
-    if leave_prob < 0:
-        leave_prob = 1.0 if should_leave(values) else 0.0
-    return leave_prob, leave_prob * values.leave + (1 - leave_prob) * values.stay
+    game: StageGame, index: int, leave_probs: Array, rival_leave_probs: Array
+) -> float:
+    """My value of the game at one index. If I play best, fill in my choice there."""
+    p, q = leave_probs[index], rival_leave_probs[index]
+    if q < 0:
+        p = leave_probs[index] = maximin_leave_prob(game)
+        return guaranteed_value(game, p)
+    values = action_values(game, q)
+    if p < 0:
+        p = leave_probs[index] = 1.0 if should_leave(values) else 0.0
+    return p * values.leave + (1 - p) * values.stay
 
 
 @kernel
@@ -87,27 +96,27 @@ def forward(transitions: Transitions, exit_probs: Array) -> Array:
     `exit_probs` is the probability that play goes no further from each position. It
     and the result have the shape (positions,).
     """
-    blocks = len(transitions.treasures_left)
-    block_size = len(transitions.safe_cards_left)
-    reach = np.zeros(blocks * block_size)
+    treasures_left, treasure_strides, safe_cards_left, safe_card_strides, cards_left = (
+        transitions
+    )
+    block_size = len(safe_cards_left)
+    reach = np.zeros(len(cards_left))
     reach[ROOT] = 1.0
-    for block in range(blocks):
+    for block in range(len(treasures_left)):
         for offset in range(block_size):
             index = block * block_size + offset
-            if not (transitions.cards_left[index] and reach[index]):
+            if not (cards_left[index] and reach[index]):
                 continue
             go_on = 1.0 if index == ROOT else 1 - exit_probs[index]
-            per_card = reach[index] * go_on / transitions.cards_left[index]
-            for kind in range(len(transitions.treasure_strides)):
-                count = transitions.treasures_left[block, kind]
+            per_card = reach[index] * go_on / cards_left[index]
+            for kind in range(len(treasure_strides)):
+                count = treasures_left[block, kind]
                 if count:
-                    child = index + transitions.treasure_strides[kind]
-                    reach[child] += per_card * count
-            for kind in range(len(transitions.safe_card_strides)):
-                count = transitions.safe_cards_left[offset, kind]
+                    reach[index + treasure_strides[kind]] += per_card * count
+            for kind in range(len(safe_card_strides)):
+                count = safe_cards_left[offset, kind]
                 if count:
-                    child = index + transitions.safe_card_strides[kind]
-                    reach[child] += per_card * count
+                    reach[index + safe_card_strides[kind]] += per_card * count
     return reach
 
 
@@ -119,10 +128,11 @@ class ProblemBatch(NamedTuple):
     """
 
     rival_artifacts: int  # how many the rival left with, in all of these problems
+    layer_size: int  # as in `Positions`
     gems_turned: Array  # (blocks,) as in `Positions`
     leaver_gems: Array  # (blocks,) as in `Positions`
-    leave_values: Array  # (gems turned, layers, lanes)
-    bust_values: Array  # (block_size * lanes,) each summed over the fatal cards
+    leave_values: Array  # (gems turned, layers, LANES)
+    bust_values: Array  # (block_size * LANES,) each summed over the fatal cards
     lanes: Array  # (rival's gems, leads) each problem's lane, or negative if not here
 
 
@@ -134,17 +144,15 @@ def backward_alone(
 
     `out` has the shape (leads, positions). Wherever the rival's leaving would set me a
     problem of this batch, it gets my value of staying. `workspace` has the shape
-    (blocks, block_size * lanes), and its contents are overwritten.
+    (blocks, block_size * LANES), and its contents are overwritten.
     """
-    _, layers, lanes = batch.leave_values.shape
     block_size = len(transitions.safe_cards_left)
-    layer_size = block_size // layers
-    first_offset = batch.rival_artifacts * layer_size
+    first_offset = batch.rival_artifacts * batch.layer_size
     # Gems only grow, so a block with fewer than this is in no problem of the batch.
     fewest_gems = 0
     while batch.lanes[fewest_gems].max() < 0:
         fewest_gems += 1
-    stay_values = np.empty(block_size * lanes)
+    stay_values = np.empty(block_size * LANES)
     for block in range(len(workspace) - 1, -1, -1):
         rival_gems = batch.leaver_gems[block]
         if rival_gems < fewest_gems:
@@ -153,8 +161,8 @@ def backward_alone(
         for row in range(len(out)):
             lane = batch.lanes[rival_gems, row]
             if lane >= 0:
-                for offset in range(first_offset, first_offset + layer_size):
-                    value = stay_values[offset * lanes + lane]
+                for offset in range(first_offset, first_offset + batch.layer_size):
+                    value = stay_values[offset * LANES + lane]
                     out[row, block * block_size + offset] = value
 
 
@@ -168,44 +176,42 @@ def _solve_block(
 ) -> None:
     """Fill `stay_values` for one block, and `values[block]` with the better choice's.
 
-    In both, a lane at an offset has the place `offset * lanes + lane`. Layers with
-    fewer artifacts than the rival took cannot arise, and are skipped.
+    In both, a lane at an offset has the place `offset * LANES + lane`. Layers with
+    fewer artifacts than the rival took cannot arise, and are skipped. Some indices are
+    unsigned, for the reason that `_add_scaled` gives.
     """
-    _, layers, lanes = batch.leave_values.shape
     block_size = len(transitions.safe_cards_left)
-    layer_size = block_size // layers
-    first_offset = batch.rival_artifacts * layer_size
-    first = first_offset * lanes
+    first_offset = batch.rival_artifacts * batch.layer_size
+    first = first_offset * LANES
     length = len(stay_values) - first
     block_values = values[block]
 
     # Sum the values after each card: first the busts and the treasures, then the rest.
-    for i in range(np.uint64(first), np.uint64(first + length)):
-        stay_values[i] = batch.bust_values[i]
+    for j in range(np.uint64(first), np.uint64(first + length)):
+        stay_values[j] = batch.bust_values[j]
     for kind in range(len(transitions.treasure_strides)):
         count = transitions.treasures_left[block, kind]
         if count > 0:
             child = block + transitions.treasure_strides[kind] // block_size
             _add_scaled(stay_values, first, values[child], first, length, count)
     for offset in range(block_size - 1, first_offset - 1, -1):
-        place = offset * lanes
+        place = offset * LANES
         for kind in range(len(transitions.safe_card_strides)):
             count = transitions.safe_cards_left[offset, kind]
             if count > 0:
-                child = place + transitions.safe_card_strides[kind] * lanes
-                _add_scaled(stay_values, place, block_values, child, lanes, count)
+                child = place + transitions.safe_card_strides[kind] * LANES
+                _add_scaled(stay_values, place, block_values, child, LANES, count)
 
-        leave_values = batch.leave_values[
-            batch.gems_turned[block], offset // layer_size
-        ]
+        layer = offset // batch.layer_size
+        leave_values = batch.leave_values[batch.gems_turned[block], layer]
         cards_left = transitions.cards_left[block * block_size + offset]
         if cards_left == 0:
-            for lane in range(lanes):
-                stay_values[place + lane] = leave_values[lane]
-                block_values[place + lane] = leave_values[lane]
+            for lane in range(np.uint64(LANES)):
+                i = np.uint64(place) + lane
+                stay_values[i] = block_values[i] = leave_values[lane]
             continue
         card_prob = 1 / cards_left
-        for lane in range(np.uint64(lanes)):
+        for lane in range(np.uint64(LANES)):
             i = np.uint64(place) + lane
             stay = stay_values[i] * card_prob
             leave = leave_values[lane]

@@ -39,13 +39,13 @@ class Grade(NamedTuple):
 
     Examples
     --------
-    Leaving at once wins only a quarter of these games.
+    From a point ahead, this rule wins less often against an opponent who knows it.
 
     >>> from gamecarlo import exact, games
-    >>> game = games.IncanGold(2, 1, (1, 4, 7), (2, 2), ())
-    >>> grade = exact.solve_incan_gold(game).grade(lambda at: True)
+    >>> game = games.IncanGold(2, 1, (1, 4, 7), (2, 2))
+    >>> grade = exact.solve_incan_gold(game).grade(lambda at: at.haul >= 3, lead=1)
     >>> round(grade.against_optimal, 3), round(grade.against_best_response, 3)
-    (0.0, 0.0)
+    (0.698, 0.529)
     """
 
     against_optimal: float
@@ -94,7 +94,7 @@ class IncanGoldSolution:
     >>> round(solution.exploitability(solution.policy), 3)
     0.0
     >>> round(solution.exploitability(lambda at: at.haul >= 3), 3)
-    0.0
+    0.112
     """
 
     def __init__(self, game: IncanGold, objective: str) -> None:
@@ -239,7 +239,7 @@ class IncanGoldSolution:
         return value
 
     def grade(self, policy: Policy, lead: int | None = None) -> Grade:
-        """Find a policy's payoff against the optimal player, and against its worst foe.
+        """Find a policy's payoff against optimal play, and against a best response.
 
         The game must have two players.
 

@@ -38,16 +38,6 @@ class ActionValues(NamedTuple):
     leave: Any
 
 
-def stage_game_at(index: Any, exits: ExitValues, both_stay: Any) -> StageGame:
-    """The game at one index or at many, given the value there of both staying."""
-    return StageGame(
-        both_stay=both_stay,
-        only_rival_leaves=exits.only_rival_leaves[index],
-        only_i_leave=exits.only_i_leave[index],
-        both_leave=exits.both_leave[index],
-    )
-
-
 def action_values(game: StageGame, rival_leave_prob: Any) -> ActionValues:
     """The values of staying and of leaving, against a rival who mixes."""
     q = rival_leave_prob
