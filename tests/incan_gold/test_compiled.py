@@ -14,7 +14,7 @@ from gamecarlo.incan_gold.compiled.encoding import (
     encode_rules,
     encode_state,
 )
-from gamecarlo.incan_gold.compiled.policy import INPUT_LAYER, leave_probability, rollout
+from gamecarlo.incan_gold.compiled.policy import INPUT_LAYER, leave_probability, playout
 from gamecarlo.incan_gold.compiled.traversal import collect
 from gamecarlo.incan_gold.learned import NetworkPolicy
 
@@ -61,14 +61,14 @@ def test_the_engine_follows_the_rules_move_by_move(players, deck):
         assert payoffs == pytest.approx(list(map(float, state.payoffs())))
 
 
-def test_the_rollouts_have_the_exact_mean():
+def test_the_playouts_have_the_exact_mean():
     game = IncanGold(2, 2, (1, 4, 7), (2, 2), (3,), lead=2)
     policy = NetworkPolicy(random_network(np.random.default_rng(1)), game.rounds)
     root, rules = encode_state(game.root()), encode_rules(game)
     network = encode_network(policy.network)
     mean = 0
     for seed in range(20_000):
-        rollout(state := root.copy(), rules, network, seed, game.rounds)
+        playout(state := root.copy(), rules, network, seed, game.rounds)
         mean += engine.payoff(state, 0) / 20_000
     truth = exact.solve_incan_gold(game).payoff(policy, policy)
     assert mean == pytest.approx(truth, abs=0.015)

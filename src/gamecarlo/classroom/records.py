@@ -24,7 +24,8 @@ def record(name: str) -> dict[str, Any]:
     dict
         Under "results" are the measurements, whose layout depends on the experiment.
         "command" is the command that made them, "hardware" describes the machine that
-        ran it, and "version" is the version of the record's format.
+        ran it, and "version" is the version of the record's format. A record of totals
+        also has "first_deals", a few single results that the tests play again.
 
     Examples
     --------

@@ -22,7 +22,7 @@ def shipped(run: str = "search") -> dict[int, Network]:
     ----------
     run : {"search", "no search"}, default "search"
         Which run. The first valued the end of each round by a search of 8 simulations,
-        and the second by a single rollout.
+        and the second by a single playout.
 
     Returns
     -------

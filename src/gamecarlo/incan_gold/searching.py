@@ -34,7 +34,7 @@ class Searcher:
     game : IncanGold
         The deck, the rounds and the lead. The number of players comes from each view.
     network : Network
-        The prior, which also plays the rollouts.
+        The prior, which also plays the playouts.
     settings : tuple of (int, float, float)
         The search's `simulations`, `exploration` and `trust`, as a named tuple.
 
@@ -122,7 +122,7 @@ def searching_player(
         The simulations in each search, from 1 to 1,000,000. Time grows in proportion.
     prior : Network or float, optional
         How everyone is expected to play before the search has learned better. It plays
-        the rollouts, and sets the first regrets at each new node. Give a network for
+        the playouts, and sets the first regrets at each new node. Give a network for
         Incan Gold, or a fixed chance of leaving from 0.000001 to 0.999999. The default
         is the network of `learned_policy`.
     trust : float, optional

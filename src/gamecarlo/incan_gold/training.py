@@ -61,7 +61,7 @@ def train_incan_gold(
         size of table.
     simulations : int, default 8
         The simulations in each search, from 1 to 10,000. More give a less noisy value,
-        and take longer. With 1, the search is a single rollout.
+        and take longer. With 1, the search is a single playout.
     hidden : sequence of int, default (64, 32)
         The widths of the hidden layers: 1 to 8 layers, of 1 to 1,024 units each.
     steps : int, default 300

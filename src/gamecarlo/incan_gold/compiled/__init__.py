@@ -2,9 +2,9 @@
 
 Compiled code works on arrays, so read `encoding` first: it says how a state, the rules
 and a network are each laid out. `engine` is the rule book again, for those arrays, and
-`policy` lets a network choose for the players. Together they give a *rollout*, which
+`policy` lets a network choose for the players. Together they give a *playout*, which
 the book calls a playout: one game played on by the network. `search` builds a tree
-search from rollouts, and `traversal` uses that search to gather training data for Deep
+search from playouts, and `traversal` uses that search to gather training data for Deep
 CFR. Only `encoding` can be imported without loading Numba, which is slow to load.
 
 Each part has a readable twin, and the tests compare the two. Read the twin first:

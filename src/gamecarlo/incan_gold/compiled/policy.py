@@ -1,4 +1,4 @@
-"""A network that chooses for every player of the compiled game, and its rollouts."""
+"""A network that chooses for every player of the compiled game, and its playouts."""
 
 from typing import Any, NamedTuple
 
@@ -161,7 +161,7 @@ def sample_leavers(
 
 
 @subroutine
-def rollout(
+def playout(
     state: Array, rules: Rules, network: EncodedNetwork, seed: Any, last_round: int
 ) -> None:
     """Play on to the end of round `last_round`, with the network as every player."""

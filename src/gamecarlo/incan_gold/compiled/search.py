@@ -4,7 +4,7 @@ A *node* is a moment at which the players inside all choose, and each of them ke
 regrets there. One simulation has three steps:
 
 1. Descend from the root, by regret matching, until a node is added to the tree.
-2. Finish the game by a rollout, in which the network plays for everyone.
+2. Finish the game by a playout, in which the network plays for everyone.
 3. Back the payoffs up, to update the regrets at the nodes that were passed.
 
 The network is also the *prior*, from which a new node's regrets start.
@@ -27,15 +27,13 @@ from gamecarlo.incan_gold.compiled.encoding import (
     SearchSettings,
 )
 from gamecarlo.incan_gold.compiled.engine import contains, fold_in, inlined, subroutine
-from gamecarlo.incan_gold.compiled.policy import leave_probability, rollout
+from gamecarlo.incan_gold.compiled.policy import leave_probability, playout
 from gamecarlo.incan_gold.rules.state import ACTIONS, LEAVE, STAY
 
 MAX_DEPTH = 256  # nodes on one path through the tree
 EMPTY = 0  # the key of a slot that holds no node
 ROOT_KEY = 1
-CARD_OFFSET = (
-    256  # added to a card in a key, so that it differs from any set of leavers
-)
+CARD_OFFSET = 256  # added to a card in a key, to tell it from any set of leavers
 
 
 class Tree(NamedTuple):
@@ -129,7 +127,7 @@ def search(
         simulation_seed = fold_in(seed, simulation)
         engine.copy_state(root, state)
         depth = _descend(rules, network, simulation_seed, settings, workspace)
-        rollout(state, rules, network, simulation_seed, state[ROUNDS])
+        playout(state, rules, network, simulation_seed, state[ROUNDS])
         for player in range(state[PLAYERS]):
             payoff = engine.payoff(state, player)
             result.values[player] += payoff / settings.simulations
@@ -227,7 +225,7 @@ def _select(
         path.leave_probs[depth, player] = leave_prob
         if tree.keys[node] == ROOT_KEY:
             result.leave_probs[player] += leave_prob / settings.simulations
-        if not is_new:  # a new node's choice is the first of the rollout
+        if not is_new:  # a new node's choice is the first of the playout
             leave_prob = (1 - exploration) * leave_prob + exploration / 2
         leavers |= (engine.uniform(state, seed, player) < leave_prob) << player
     return leavers

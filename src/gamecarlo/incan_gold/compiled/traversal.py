@@ -32,7 +32,7 @@ from gamecarlo.incan_gold.compiled.engine import contains, fold_in, inlined, sub
 from gamecarlo.incan_gold.compiled.policy import (
     INPUT_LAYER,
     leave_probability,
-    rollout,
+    playout,
     sample_leavers,
 )
 from gamecarlo.incan_gold.compiled.search import Workspace, new_workspace, search
@@ -137,7 +137,7 @@ def _traverse_round(
         # On the branch the traverser leaves, and the others finish the round.
         engine.copy_state(line, branch)
         engine.apply_choices(branch, rules, leavers | traverser_mask)
-        rollout(branch, rules, network, seed, start[ROUND])
+        playout(branch, rules, network, seed, start[ROUND])
         value = _evaluate(branch, rules, network, seed, settings, workspace, traverser)
         traversal.leave_values[choices] = value
 
