@@ -5,7 +5,7 @@ import re
 from typing import Any
 
 from docutils import nodes
-from sphinx.addnodes import pending_xref
+from sphinx.addnodes import desc, pending_xref
 from sphinx.application import Sphinx
 
 import gamecarlo
@@ -98,15 +98,34 @@ def skip_fields(app: Sphinx, what: str, name: str, member: Any, *_: Any) -> Any:
     return str(member.__doc__).startswith("Alias for field number") or None
 
 
+def keep_colons(
+    app: Sphinx, what: str, name: str, thing: Any, options: Any, lines: list[str]
+) -> None:
+    """Napoleon would take all before a property's first colon for its type."""
+    if what in ("property", "attribute") and lines and ":" in lines[0]:
+        lines[0] = f": {lines[0]}"
+
+
 def link_names(app: Sphinx, doctree: nodes.document) -> None:
     """Link each public name that stands in code type, or as an argument's type."""
     if not app.env.docname.startswith(("book/api", "book/reference/")):
         return
     targets: dict[str, str] = {}
-    for name in public():
+    things = public()
+    members = {
+        x for kind in things.values() if isinstance(kind, type) for x in dir(kind)
+    }
+    for name in things:
         targets |= dict.fromkeys(spellings(name), name)
-        if re.search("^[A-Z]|_", short := name.rpartition(".")[2]):
-            targets[short] = name  # a plain word, such as `table`, may mean anything
+        if (
+            re.search("^[A-Z]|_", short := name.rpartition(".")[2])
+            and short not in members
+        ):
+            targets[short] = name  # a plain word, or a method's name, may mean another
+
+    for reference in doctree.findall(pending_xref):  # those under See Also
+        spelled = reference["reftarget"].removeprefix("gamecarlo.")
+        reference["reftarget"] = targets.get(spelled, reference["reftarget"])
 
     def linked(word: str, node: nodes.Node) -> nodes.Node:
         where = {"refdomain": "py", "reftype": "obj", "reftarget": targets[word]}
@@ -124,9 +143,19 @@ def link_names(app: Sphinx, doctree: nodes.document) -> None:
             ]
 
 
+def straighten_quotes(app: Sphinx, doctree: nodes.document) -> None:
+    """Quotes in a docstring mark a Python string, which a reader may copy."""
+    for entry in doctree.findall(desc):
+        for text in list(entry.findall(nodes.Text)):
+            if re.search("[“”]", text):
+                text.parent.replace(text, nodes.Text(re.sub("[“”]", '"', text)))
+
+
 def setup(app: Sphinx) -> dict[str, bool]:
     app.connect("source-read", expand)
     app.connect("autodoc-process-signature", hide_constructor)
+    app.connect("autodoc-process-docstring", keep_colons, priority=400)
     app.connect("autodoc-skip-member", skip_fields)
     app.connect("doctree-read", link_names)
+    app.connect("doctree-read", straighten_quotes)
     return {"parallel_read_safe": True, "parallel_write_safe": True}
