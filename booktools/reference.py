@@ -13,6 +13,7 @@ import gamecarlo
 MARKER = re.compile(r"^% listing of (\w+)$", re.MULTILINE)  # a comment, in MyST
 # Users get these from calls and never import them, so no `__all__` lists them.
 RETURNED = [
+    "gamecarlo.games.integer_game.IntegerState",
     "gamecarlo.games.noughts.Board",
     "gamecarlo.learning.fictitious.Round",
     "gamecarlo.regret.recursion.Step",

@@ -1,8 +1,16 @@
+import os
+
 import pytest
 from filelock import FileLock
 from support import missing
 
 from booktools import BUILD, build, chromium
+from gamecarlo.search.devices import find_device
+
+if (
+    driver := chromium.swiftshader()
+):  # beside any real GPU, for the Vulkan loader to find
+    os.environ.setdefault("VK_ADD_DRIVER_FILES", driver)
 
 
 @pytest.fixture(scope="session")
@@ -22,3 +30,20 @@ def browser():
         missing(chromium.MISSING)
     with sync_playwright() as playwright:
         yield playwright.chromium.launch(executable_path=path)
+
+
+@pytest.fixture
+def webgpu(monkeypatch):
+    """The device that "webgpu" names. Without a GPU, that is Chromium's SwiftShader."""
+    monkeypatch.setenv("GAMECARLO_SOFTWARE_GPU", "1")
+    try:
+        return find_device("webgpu")
+    except ValueError as error:
+        missing(str(error))
+
+
+@pytest.fixture
+def blank_page(browser):
+    page = browser.new_page()
+    yield page
+    page.close()

@@ -235,3 +235,55 @@ def mutations(texts, n):
             at, cut = rng.integers(len(text) + 1), rng.choice([0, 1, 1, 9])
             text = text[:at] + slips[rng.integers(len(slips))] + text[at + cut :]
         yield text
+
+
+def nim(matches):
+    """Take one to three matches in turn. Whoever takes the last one wins."""
+
+    def mover(state):
+        return state[-1] if state[0] > 0 else games.TERMINAL
+
+    def is_legal(state, move):
+        return 1 <= move <= state[0]
+
+    def play(state, move):
+        state[0] -= move
+        state[1] = 1 - state[1]
+
+    def payoff(state, player):
+        return player != state[1]
+
+    return games.IntegerGame([matches, 0], 4, mover, is_legal, play, payoff)
+
+
+def dice_race(goal, players=2):
+    """Step 2 on (move 0), or roll a die for 0, 1 or 5 steps (move 1). First wins."""
+    turn, rolling, steps = players, players + 1, (2, 0, 1, 5)
+
+    def leader(state):
+        for player in range(players):
+            if state[player] >= goal:
+                return player
+        return -1
+
+    def mover(state):
+        if leader(state) >= 0 or state[turn] == 2 * goal:
+            return games.TERMINAL
+        return games.CHANCE if state[rolling] else state[turn] % players
+
+    def is_legal(state, move):
+        return move > 0 if state[rolling] else move < 2
+
+    def play(state, move):
+        if move == 1 and not state[rolling]:
+            state[rolling] = 1
+        else:
+            state[state[turn] % players] += steps[move]
+            state[turn], state[rolling] = state[turn] + 1, 0
+
+    def payoff(state, player):
+        return players * (leader(state) == player) + (leader(state) < 0)
+
+    rules = mover, is_legal, play, payoff
+    start = [0] * (players + 2)
+    return games.IntegerGame(start, 4, *rules, players=players, max_payoff=players)

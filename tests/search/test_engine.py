@@ -8,7 +8,7 @@ from scipy.stats import chisquare
 
 from gamecarlo import exact, games
 from gamecarlo.da_vinci.encoding import move_number
-from gamecarlo.search.engine import tree
+from gamecarlo.search.engine import pacing, tree
 from gamecarlo.search.engine.forest import new_headers
 from gamecarlo.search.engine.integers import random_below
 from gamecarlo.search.engine.interface import (
@@ -110,7 +110,7 @@ def test_a_tree_starts_in_dirty_memory_resumes_and_goes_on_when_full(kernel):
     job, results = Job._make(x.astype(int) for x in problem.job), []
     for dirt, limits in (0, [80]), (77, [30, 30, 30]):
         [header] = new_headers(1, 80, np.random.default_rng(0)).tolist()
-        counts = np.full((len(problem.actions), 2), dirt)
+        counts = np.full((len(problem.actions) + 1, 2), dirt)
         grown = Tree(header, np.full((60, NODE_FIELDS), dirt), counts)
         for limit in limits:
             link(KERNELS[kernel], problem.program)(
@@ -119,3 +119,21 @@ def test_a_tree_starts_in_dirty_memory_resumes_and_goes_on_when_full(kernel):
         assert counts[:, 0].sum() == 80 and header[SIZE] == 60
         results.append((counts.tolist(), grown.nodes[ROOT + 1 :].tolist()))
     assert results[0] == results[1]
+
+
+@pytest.mark.parametrize("trees", [1, 300, 1_000_000])
+@pytest.mark.parametrize(("lanes", "seconds"), [(50_000, 1e-3), (8, 1e-4), (32, 0.03)])
+def test_launches_are_short_and_few_on_any_device(trees, lanes, seconds, monkeypatch):
+    """On a made-up clock, with a device whose lanes each take so long to simulate."""
+    clock, done, times = [0.0], np.zeros(trees, int), []
+    monkeypatch.setattr(pacing.time, "perf_counter", lambda: clock[0])
+
+    def launch(first, some, limit):
+        done[first : first + some] += limit
+        times.append(0.002 + limit * seconds * -(-some // lanes))
+        clock[0] += times[-1]
+
+    simulations = 3 if trees > 300 else 700
+    assert sum(pacing.paced(launch, trees, simulations)) == simulations
+    assert (done == simulations).all() and max(times) < 0.5
+    assert len(times) < 8 + clock[0] / 0.025

@@ -27,7 +27,7 @@ def encode_view(view: DaVinciView, switches: Settings) -> Problem:
     for move in numbers.values():
         moves[rules.GROUPS + (move >> 5)] |= 1 << (move & 31)
     return make_problem(
-        Program(rules),
+        Program(rules.__name__, rules),
         switches,
         player=view.player,
         state=state_array(view, switches),

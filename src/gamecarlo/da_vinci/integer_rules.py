@@ -76,6 +76,10 @@ def payoff(game: Game, player: int) -> int:
     return int(game.state[MOVER] == player)
 
 
+def is_broken(game: Game) -> bool:
+    return False
+
+
 def list_moves(game: Game) -> None:
     if is_guessing(game.state):
         list_guesses(game.state, game.moves)

@@ -21,7 +21,9 @@ from gamecarlo.games.catalog import (
 )
 from gamecarlo.games.congestion import CongestionGame
 from gamecarlo.games.formats import read_game, write_game
+from gamecarlo.games.four_in_a_row import connect_four
 from gamecarlo.games.hidden_turns import as_tree
+from gamecarlo.games.integer_game import IntegerGame
 from gamecarlo.games.kuhn import kuhn_poker
 from gamecarlo.games.leduc import leduc_poker
 from gamecarlo.games.normal_form import NormalFormGame
@@ -49,6 +51,7 @@ __all__ = [
     "DaVinciCode",
     "Guess",
     "IncanGold",
+    "IntegerGame",
     "NormalFormGame",
     "Place",
     "Position",
@@ -59,6 +62,7 @@ __all__ = [
     "battle_of_the_sexes",
     "chicken",
     "commuters",
+    "connect_four",
     "kuhn_poker",
     "leduc_poker",
     "matching_pennies",

@@ -9,6 +9,7 @@ from typing import Any, NamedTuple, TypeVar
 import numpy as np
 
 from gamecarlo._checks import Array, alike
+from gamecarlo.games.integer_game import IntegerGame
 from gamecarlo.games.profiles import Profile, action_probabilities
 from gamecarlo.games.tree import (
     CHANCE,
@@ -101,7 +102,8 @@ def cached_on_game(game: TreeGame, work: Callable[[TreeGame], T]) -> T:
     Only the package's own games are cached. A user might change the rules of their own
     game between two calls, which would leave a stored result wrong.
     """
-    if not type(game).__module__.startswith("gamecarlo."):
+    ours = type(game).__module__.startswith("gamecarlo.")
+    if not ours or isinstance(game, IntegerGame):
         return work(game)
     known = vars(game)
     if work.__name__ not in known:

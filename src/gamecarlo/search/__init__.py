@@ -3,6 +3,7 @@
 from typing import TYPE_CHECKING
 
 from gamecarlo._lazy import lazy_names
+from gamecarlo.search import integer_games  # noqa: F401 (teaches `mcts` those games)
 from gamecarlo.search.compiled import mcts, searcher
 from gamecarlo.search.devices import has_gpu
 from gamecarlo.search.readable import uct

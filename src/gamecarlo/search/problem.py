@@ -65,8 +65,8 @@ class Problem(NamedTuple):
 def encode(view: Any, switches: Settings) -> Problem:
     """Turn what a player sees into a Problem. A game registers its type of view."""
     raise ValueError(
-        "view must be a player's view of a game that has compiled rules, such as "
-        f"state.view(0) in Da Vinci Code, not a {type(view).__name__}. For any other "
+        "view must be a state of a games.IntegerGame, such as game.root(), or in Da "
+        f"Vinci Code a state.view(player), not a {type(view).__name__}. For any other "
         "tree game, use search.uct."
     )
 

@@ -5,6 +5,7 @@ import re
 from pathlib import Path
 
 from gamecarlo.da_vinci.timing.experiments import study
+from gamecarlo.search.devices import DEVICES
 
 
 def main() -> None:
@@ -14,7 +15,7 @@ def main() -> None:
     )
     parser.add_argument("--seconds", type=float, default=400, help="besides compiling")
     parser.add_argument(
-        "--device", choices=["cpu", "gpu"], help="default: all there are"
+        "--device", choices=DEVICES, help="the GPU to time too (default: the best)"
     )
     arguments = parser.parse_args()
     try:

@@ -2,25 +2,41 @@
 
 import platform
 import time
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 import numpy as np
 
-from gamecarlo._checks import between, option
+from gamecarlo._checks import between
 from gamecarlo._machine import cores, hardware
 from gamecarlo._progress import progress
 from gamecarlo.da_vinci.rules.game import DaVinciCode
 from gamecarlo.da_vinci.timing.records import Study, Timing
-from gamecarlo.search.devices import has_gpu, require_gpu
+from gamecarlo.search.devices import CPU, Device, find_device, has_gpu
+from gamecarlo.search.engine.agreement import require_agreement
 from gamecarlo.search.engine.forest import grow_forest, new_headers
 from gamecarlo.search.engine.interface import COUNTER, STRIDE
 from gamecarlo.search.engine.kernels import KERNELS
-from gamecarlo.search.problem import encode, settings
+from gamecarlo.search.problem import Problem, encode, settings
 
-RUNS = 5
+RUNS = 5  # of each point, if there is time
+FEWEST_RUNS = 2  # a point is left out unless there is time for these
 LANES = (1, 2, 4, 8, 12, 16, 20, 24, 28, 32, 48, 64)
 WARPS = (1, 2, 4, 8, 12, 16, 24, 32, 48, 64, 96, 128, 192, 256, 384, 512, 2048, 8192)
+
+
+class Variant(NamedTuple):
+    """How a GPU runs the search: by one of the kernels, or as a control."""
+
+    kernel: str = "plain"
+    same_seed: bool = False  # every lane plays the same games, so none diverges
+    on_chip: bool = False  # the games are kept out of the GPU's main memory
+
+
+VARIANTS = {name: Variant(name) for name in KERNELS} | {
+    "same seed": Variant(same_seed=True),
+    "on chip": Variant(on_chip=True),
+}
 
 
 class Point(NamedTuple):
@@ -35,60 +51,71 @@ class Series(NamedTuple):
     variant: str
     share: float  # of the time, relative to the other series
     points: list[Point]
+    least: int = 2  # points that are timed, however slow the device is
 
 
-def plan(gpu: bool, scale: float) -> Iterator[Series]:
-    """Every series. `scale`, up to 1, shrinks the work at each point."""
-    n, budgets = cores(), [10**k for k in range(8)]
-    counts = sorted({1, 2, 3, 4, 6, 8, 12, n // 2 or 1, n, 3 * n // 2, 2 * n})
-    each, lane = max(20, round(1_000 * scale)), max(4, round(128 * scale))
-    same = [Point(k, 240 * n, 240 * n * each) for k in counts]
-    weak = [Point(k, 60 * k, 60 * k * each) for k in counts]
-    yield Series("threads", "cpu", "plain", 6, same)
-    yield Series("weak", "cpu", "plain", 4, weak)
-    if gpu:
-        for kernel in KERNELS:
-            lanes = [Point(k, k, k * lane) for k in LANES]
-            yield Series("threads", "gpu", kernel, 0.5, lanes)
-        for variant in (*KERNELS, "same seed", "shallow"):
-            warps = [Point(32 * k, 32 * k, 32 * k * lane) for k in WARPS]
-            yield Series("warps", "gpu", variant, 1.5, warps)
-        doubling = [Point(2**k, 2**k, 2**k * lane) for k in range(17)]
-        yield Series("weak", "gpu", "plain", 1, doubling)
-    yield Series("budget", "cpu", "plain", 8, [Point(n, n, b) for b in budgets])
-    if gpu:
-        yield Series("budget", "gpu", "plain", 8, [Point(32, 32, b) for b in budgets])
+def cpu_series(cores: int, scale: float) -> Iterator[Series]:
+    """What the CPU runs. `scale`, up to 1, shrinks the work at each point."""
+    near_cores = {cores // 2 or 1, cores, 3 * cores // 2, 2 * cores}
+    counts = sorted({1, 2, 3, 4, 6, 8, 12} | near_cores)
+    each = max(20, round(1_000 * scale))  # simulations in a tree
+    trees, past_cores = max(480, 30 * cores), counts.index(cores) + 2
+    same_work = [Point(k, trees, trees * each) for k in counts]
+    yield Series("threads", "cpu", "plain", 6, same_work, least=past_cores)
+    same_each = [Point(k, 60 * k, 60 * k * each) for k in counts]
+    yield Series("weak", "cpu", "plain", 4, same_each, least=past_cores)
+    yield Series(
+        "budget", "cpu", "plain", 8, [Point(cores, cores, 10**k) for k in range(8)]
+    )
 
 
-def measure(device: str, variant: str, point: Point, seed: int) -> float:
-    """The seconds that one whole search takes, with the study's simplifications."""
-    started = time.perf_counter()
+def gpu_series(scale: float) -> Iterator[Series]:
+    """What a GPU runs, with a tree for each thread."""
+    each = max(4, round(128 * scale))
+
+    def points(threads: Iterable[int]) -> list[Point]:
+        return [Point(k, k, k * each) for k in threads]
+
+    for kernel in KERNELS:  # the question is what happens at 32 lanes, so pass that
+        yield Series("threads", "gpu", kernel, 1, points(LANES), least=len(LANES))
+    for variant in VARIANTS:
+        yield Series("warps", "gpu", variant, 4, points(32 * k for k in WARPS))
+    yield Series("weak", "gpu", "plain", 3, points(2**k for k in range(17)))
+    yield Series("budget", "gpu", "plain", 4, [Point(32, 32, 10**k) for k in range(8)])
+
+
+def study_problem() -> Problem:
+    """The position that every experiment searches, with the study's simplifications."""
     view = DaVinciCode(jokers=False).view("B1 W4 B7 W9", "B? W? W? B?", drawn="W6")
-    depth = 1 if variant == "shallow" else 4
-    problem = encode(view, settings(must_stop=True, depth=depth, playout="random"))
+    return encode(view, settings(must_stop=True, depth=4, playout="random"))
+
+
+def measure(device: Device, variant: str, point: Point, seed: int) -> float:
+    """The seconds that one whole search takes, its set-up included."""
+    started = time.perf_counter()
+    problem, (kernel, same_seed, on_chip) = study_problem(), VARIANTS[variant]
     headers = new_headers(point.trees, point.simulations, np.random.default_rng(seed))
-    if variant == "same seed":  # every lane plays the same games, so none diverges
+    if same_seed:
         headers[:, [COUNTER, STRIDE]] = headers[0, [COUNTER, STRIDE]]
-    kernel = variant if variant in KERNELS else "plain"
-    grow_forest(problem, headers, point.threads, device, kernel)
+    grow_forest(problem, headers, point.threads, device, kernel, on_chip=on_chip)
     return time.perf_counter() - started
 
 
 def study(seconds: float = 400, device: str | None = None) -> Study:
     """Time the search for Da Vinci Code on this computer, as chapter 9 does.
 
-    Each experiment varies the budget or the number of threads, and times each point
-    five times. A series stops at the first point that would overrun its share of the
-    time.
+    Each experiment varies the budget or the number of threads, and times each point up
+    to five times. A series stops at the first point that would overrun its share of the
+    time. But the CPU's threads always go past its cores, and a warp's lanes past 32.
 
     Parameters
     ----------
     seconds : float, default 400
         About how long the whole study may take, besides compiling. Under 200, each
         point is also given less work.
-    device : {"cpu", "gpu"}, optional
-        "cpu" leaves out the GPU, and "gpu" is an error if there is none. By default the
-        study times the CPU, and the GPU too if there is one.
+    device : {"cpu", "gpu", "cuda", "webgpu"}, optional
+        The GPU to time after the CPU, as in `mcts`, or "cpu" for none. By default it is
+        the best that there is, if any. An imitation of a GPU is never timed as one.
 
     Returns
     -------
@@ -103,59 +130,52 @@ def study(seconds: float = 400, device: str | None = None) -> Study:
     ['plain']
     """
     seconds = between("seconds", seconds, 0.1, 86_400)
-    if device is not None and option("device", device, ("cpu", "gpu")) == "gpu":
-        require_gpu()
-    gpu = device != "cpu" and has_gpu()
-    machine = hardware(), cores(), _gpu() if gpu else None, _software()
-    series, timings = list(plan(gpu, min(1, seconds / 200))), []
-    for one in series:
-        measure(one.device, one.variant, Point(1, 1, 1), 0)  # compile
-    end = time.monotonic() + seconds
-    for i, one in enumerate(progress(series, "Timing")):
-        share = one.share / sum(later.share for later in series[i:])
-        timings += _run(one, share * (end - time.monotonic()))
-    return Study(*machine, tuple(timings))
+    gpu = find_device(("gpu" if has_gpu() else "cpu") if device is None else device)
+    if gpu.imitation:
+        raise ValueError(
+            f"The {gpu.name} only imitates a GPU, so its times cannot be recorded as a "
+            'GPU\'s. Use device="cpu".'
+        )
+    scale, devices = min(1, seconds / 200), {"cpu": CPU, "gpu": gpu}
+    plan = [*cpu_series(cores(), scale), *(gpu_series(scale) if gpu != CPU else ())]
+    for series in plan:  # compile, and check, before any clock runs
+        kernel, _, on_chip = VARIANTS[series.variant]
+        require_agreement(study_problem(), devices[series.device], kernel, on_chip)
+        measure(devices[series.device], series.variant, Point(1, 1, 1), 0)
+    end, timings = time.monotonic() + seconds, []
+    for i, series in enumerate(progress(plan, "Timing")):
+        share = series.share / sum(later.share for later in plan[i:])
+        timings += _run(
+            series, devices[series.device], share * (end - time.monotonic())
+        )
+    name = None if gpu == CPU else gpu.name
+    return Study(hardware(), cores(), name, _software(gpu), tuple(timings))
 
 
-def _run(series: Series, seconds: float) -> list[Timing]:
+def _run(series: Series, device: Device, seconds: float) -> list[Timing]:
     """The points take turns, so that a slow spell of the machine touches them all."""
     end, times = time.monotonic() + seconds, dict[Point, list[float]]()
-    spent, cost = 0.0, 0.0  # in one run of all the points, and for each unit of work
+    spent, cost = 0.0, 0.0  # seconds in one run of all the points, and per simulation
     for point in series.points:
-        work = point.simulations  # at worst, time is in proportion to it
-        if RUNS * (spent + cost * work) > seconds and len(times) > 1:
+        worst = cost * point.simulations  # if more threads do not help at all
+        if FEWEST_RUNS * (spent + worst) > seconds and len(times) >= series.least:
             break
-        times[point] = [measure(series.device, series.variant, point, 0)]
-        spent, cost = spent + times[point][0], times[point][0] / work
+        times[point] = [taken := measure(device, series.variant, point, 0)]
+        spent, cost = spent + taken, taken / point.simulations
     for run in range(1, RUNS):
         if time.monotonic() + spent > end + 0.1 * seconds:
             break
-        for point, taken in times.items():
-            taken.append(measure(series.device, series.variant, point, run))
+        for point, runs in times.items():
+            runs.append(measure(device, series.variant, point, run))
+    names = series.experiment, series.device, series.variant
     return [
-        Timing(
-            series.experiment,
-            series.device,
-            series.variant,
-            point.threads,
-            point.simulations,
-            tuple(taken),
-        )
-        for point, taken in times.items()
+        Timing(*names, point.threads, point.simulations, tuple(runs))
+        for point, runs in times.items()
     ]
 
 
-def _gpu() -> str:
-    from numba import cuda
-
-    if "simulator" in cuda.jit.__module__:
-        raise ValueError("The CUDA simulator is on, and its times are not a GPU's.")
-    name = cuda.get_current_device().name
-    return name.decode() if isinstance(name, bytes) else str(name)
-
-
-def _software() -> str:
+def _software(gpu: Device) -> str:
     import numba
 
-    versions = platform.python_version(), np.__version__, numba.__version__
-    return "Python {}, NumPy {}, Numba {}".format(*versions)
+    python = f"Python {platform.python_version()}, NumPy {np.__version__}"
+    return ", ".join(filter(None, [python, f"Numba {numba.__version__}", gpu.software]))

@@ -1,17 +1,18 @@
 """Root parallelism: grow separate trees from one position, and add up their counts."""
 
+import importlib
 import math
 import threading
 import time
-from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
-from typing import Any
 
 import numpy as np
 
 from gamecarlo._checks import Array
 from gamecarlo._progress import progress
+from gamecarlo.search.devices import CPU, Device
+from gamecarlo.search.engine import pacing
 from gamecarlo.search.engine.interface import (
     BUDGET,
     COUNTER,
@@ -23,9 +24,7 @@ from gamecarlo.search.problem import Problem
 
 NODE_BYTES = 4 * NODE_FIELDS
 NODES = 131_072  # in one tree, unless the caller says otherwise
-MEMORY = 2**31  # bytes that the trees which grow together may take
-LAUNCH = 2**22  # simulations; a screen's driver stops a kernel that runs for seconds
-SLICE = {"cpu": 20_000, "gpu": 256}  # simulations between chances to interrupt
+CPU_BATCH = 20_000  # simulations, which one thread takes on at a time
 
 
 def new_headers(trees: int, simulations: int, rng: np.random.Generator) -> Array:
@@ -45,58 +44,65 @@ def grow_forest(
     problem: Problem,
     headers: Array,
     threads: int = 1,
-    device: str = "cpu",
+    device: Device = CPU,
     kernel: str = "aligned",
     nodes: int = NODES,
     seconds: float | None = None,
+    on_chip: bool = False,
 ) -> Array:
     """Grow a tree for each header, until its budget or the `seconds` run out.
 
     The result has shape (moves, 2): each first move's visits and total payoff.
     """
-    trees, moves, most = len(headers), len(problem.actions), int(headers[0, BUDGET])
+    trees, rows, most = len(headers), len(problem.actions) + 1, int(headers[0, BUDGET])
     nodes = min(nodes, 2 + most * problem.nodes_per_simulation)
-    fit = max(1, MEMORY // (NODE_BYTES * nodes + 8 * moves))
-    if seconds is not None and trees > fit:
+    fit = device.memory // (NODE_BYTES * nodes + 8 * rows)
+    if fit < (1 if seconds is None else trees):
         raise ValueError(
-            f"With seconds= all trees grow at once, and only {fit:,} of this size fit "
-            f"in {MEMORY >> 30} GB. Lower trees or nodes."
+            f"Only {fit:,} trees of {nodes:,} nodes fit in the {device.memory >> 20:,} "
+            f"MB that the search may use on the {device.name}, and with seconds= all "
+            "grow at once. Lower trees or nodes."
         )
-    new_batch: Callable[..., Any]
-    if device == "gpu":
-        from gamecarlo.search.engine import cuda
-
-        new_batch, threads = partial(cuda.Batch, kernel=kernel), 1
-        batch_size, step = fit, min(SLICE["gpu"], LAUNCH // min(trees, fit))
-    else:
-        from gamecarlo.search.engine import cpu
-
-        new_batch, batch_size = cpu.Batch, math.ceil(trees / threads)
+    target = importlib.import_module(f"{__package__}.{device.kind}")
+    new_batch = partial(target.Batch, problem.program, problem.job)
+    if device.kind == "cpu":
+        batch_size = math.ceil(trees / threads)
         if seconds is None:
-            batch_size = min(batch_size, math.ceil(SLICE["cpu"] / most))
-        step = math.ceil(SLICE["cpu"] / batch_size)
-    new_batch = partial(new_batch, problem.program, problem.job)
-    new_batch(headers[:1], 2, moves).grow(0)  # compile before any clock or thread
-    if seconds is not None:
-        step = math.ceil(step / 64)  # to look at the clock more often
+            batch_size = min(batch_size, math.ceil(CPU_BATCH / most), fit)
+    else:
+        new_batch = partial(new_batch, kernel=kernel, on_chip=on_chip)
+        batch_size, threads = fit, 1
+    new_batch(headers[:1], 2, rows).grow(0, 1, 0)  # compile before any clock or thread
     deadline = time.monotonic() + (math.inf if seconds is None else seconds)
+    launch_time = min(pacing.TARGET, math.inf if seconds is None else seconds / 50)
     cancelled = threading.Event()
 
     def grow_batch(first: int) -> Array:
-        batch = new_batch(headers[first : first + batch_size], nodes, moves)
-        for _ in range(0, most, step):
-            batch.grow(step)
+        some = headers[first : first + batch_size]
+        batch = new_batch(some, nodes, rows)
+        for _ in pacing.paced(
+            batch.grow, len(some), most, launch_time, device.most_at_once
+        ):
             if cancelled.is_set() or time.monotonic() >= deadline:
                 break
-        return batch.counts().sum(axis=0, dtype=np.int64)
+        return batch.finish().sum(axis=0, dtype=np.int64)
 
-    firsts, total = range(0, trees, batch_size), np.zeros((moves, 2), np.int64)
-    if threads == 1 or len(firsts) == 1:
-        return sum(progress(map(grow_batch, firsts), "Searching", len(firsts)), total)
-    pool = ThreadPoolExecutor(threads)
+    firsts = range(0, trees, batch_size)
+    pool = ThreadPoolExecutor(threads) if threads > 1 and len(firsts) > 1 else None
     try:
-        counts = pool.map(grow_batch, firsts)
-        return sum(progress(counts, "Searching", len(firsts)), total)
+        counts = (pool.map if pool else map)(grow_batch, firsts)
+        total = sum(
+            progress(counts, "Searching", len(firsts)), np.zeros((rows, 2), int)
+        )
     finally:
         cancelled.set()
-        pool.shutdown(cancel_futures=True)
+        if pool:
+            pool.shutdown(cancel_futures=True)
+    if broken := total[-1, 0]:
+        raise ValueError(
+            f"The game's rules went wrong in {broken:,} of {total[:-1, 0].sum():,} "
+            "simulations. Either no move was legal before the end, as when a draw is "
+            "forgotten, or a mover or a payoff was out of range, or a game passed "
+            "10,000 moves."
+        )
+    return total[:-1]

@@ -1,7 +1,7 @@
 """Random numbers and other arithmetic for the compiled search.
 
 The *primitives* at the top are the only functions whose working may pass 32 bits. A
-target that lacks 64-bit integers has its own version of each.
+target that lacks 64-bit integers has its own version of each, in `translation`.
 """
 
 from typing import Any
@@ -20,7 +20,7 @@ def scramble(x: int) -> int:
 
 
 def multiply_shift(a: int, b: int, bits: int) -> int:
-    """The product of two numbers of 0 or more, without its lowest 1 to 31 bits."""
+    """The product of two numbers of 0 or more, without its lowest 16 to 31 bits."""
     return int(a) * int(b) >> bits
 
 
@@ -41,6 +41,12 @@ def count_bits(x: int) -> int:
     x = (x & 0x33333333) + (x >> 2 & 0x33333333)
     x = (x + (x >> 4)) & 0x0F0F0F0F
     return (int(x) * 0x01010101) >> 24 & 63
+
+
+PRIMITIVES = {
+    function.__code__
+    for function in (scramble, multiply_shift, fixed_point, wide_remainder, count_bits)
+}
 
 
 def nth_bit(mask: int, n: int) -> int:

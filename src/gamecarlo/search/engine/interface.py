@@ -58,7 +58,9 @@ class Tree(NamedTuple):
 
     header: Any  # (HEADER_FIELDS,)
     nodes: Any  # (capacity, NODE_FIELDS)
-    counts: Any  # (moves at the root, 2) the visits and the total payoff of each
+    # (moves at the root + 1, 2) The visits and the total payoff of each move. The last
+    # row counts the simulations in which the rules went wrong.
+    counts: Any
 
 
 class Rules(Protocol):
@@ -99,6 +101,9 @@ class Rules(Protocol):
 
     def payoff(self, game: Game, player: int) -> int:
         """What a player gets once the game is over, from 0 to MAX_PAYOFF."""
+
+    def is_broken(self, game: Game) -> bool:
+        """Whether the rules went wrong in this simulation, and ended it early."""
 
 
 class Unlinked(NamedTuple):

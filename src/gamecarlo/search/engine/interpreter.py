@@ -1,5 +1,8 @@
 """The search in plain Python, with nothing compiled: slow, but open to inspection."""
 
+from collections.abc import Callable
+from typing import Any
+
 import numpy as np
 
 from gamecarlo._checks import Array
@@ -9,16 +12,24 @@ from gamecarlo.search.engine.linking import link
 from gamecarlo.search.problem import Problem
 
 
-def run_kernel(problem: Problem, header: Array, kernel: str = "plain") -> Tree:
-    """Grow one tree from its header, to the end of its budget."""
+def run_kernel(
+    problem: Problem,
+    header: Array,
+    kernel: str = "plain",
+    watch: Callable[[Any], Any] = lambda arrays: arrays,
+) -> Tree:
+    """Grow one tree from its header, to the end of its budget.
+
+    `watch` may wrap the arrays of the Game, the Tree and the Job, to see their use.
+    """
     job = Job._make(x.tolist() if x.ndim == 1 else x.astype(int) for x in problem.job)
     simulations = int(header[BUDGET])
     nodes = 2 + simulations * problem.nodes_per_simulation
     tree = Tree(
         header=header.tolist(),
         nodes=np.zeros((nodes, NODE_FIELDS), int),
-        counts=np.zeros((len(problem.actions), 2), int),
+        counts=np.zeros((len(problem.actions) + 1, 2), int),
     )
     game = Game(list(job.state), list(job.moves), [0, 0])
-    link(KERNELS[kernel], problem.program)(game, tree, job, simulations)
+    link(KERNELS[kernel], problem.program)(*map(watch, (game, tree, job)), simulations)
     return tree

@@ -1,9 +1,9 @@
 """Join a kernel to one game's rules, and prepare each function for a processor."""
 
 import inspect
-from collections.abc import Callable
-from dataclasses import dataclass
-from types import FunctionType, ModuleType
+from collections.abc import Callable, Hashable
+from dataclasses import dataclass, field
+from types import CellType, FunctionType, ModuleType
 from typing import Any
 
 from gamecarlo.search.engine.interface import Unlinked
@@ -13,7 +13,16 @@ from gamecarlo.search.engine.interface import Unlinked
 class Program:
     """The rules that a kernel is linked with. Equal programs share compiled code."""
 
-    rules: Any  # has the functions of `interface.Rules`
+    name: str  # under which that code is kept on disk, or "" if it is a user's
+    rules: Any  # a module with the functions of `interface.Rules`
+    given: Any = field(default=None, compare=False)  # an IntegerGame, if it calls one
+    fingerprint: Hashable = None  # of that game's functions
+
+
+def outside_names(function: FunctionType) -> dict[str, Any]:
+    """What a function reads from its module, or from a function around it."""
+    found = inspect.getclosurevars(function)
+    return {**found.globals, **found.nonlocals}
 
 
 def link(
@@ -41,10 +50,16 @@ def link(
     def copy(original: FunctionType) -> Any:
         if original not in copies:
             code, names = original.__code__, {"__name__": original.__module__}
-            duplicate = FunctionType(code, names, closure=original.__closure__)
-            copies[original] = prepare(duplicate)
-            for name, value in inspect.getclosurevars(original).globals.items():
-                names[name] = resolve(value, code.co_names)
+            cells = {name: CellType() for name in code.co_freevars}
+            defaults, closure = original.__defaults__, tuple(cells.values())
+            copies[original] = prepare(
+                FunctionType(code, names, None, defaults, closure)
+            )
+            for name, value in outside_names(original).items():
+                if name in cells:
+                    cells[name].cell_contents = resolve(value, code.co_names)
+                else:
+                    names[name] = resolve(value, code.co_names)
         return copies[original]
 
     return copy(function)

@@ -189,3 +189,5 @@ def back_up(game: Game, tree: Tree, job: Job, node: int) -> None:
     row = job.rows[tree.header[FIRST_MOVE]]
     tree.counts[row, 0] += 1
     tree.counts[row, 1] += rules.payoff(game, job.settings[ROOT_PLAYER])
+    if rules.is_broken(game):
+        tree.counts[len(tree.counts) - 1, 0] += 1
