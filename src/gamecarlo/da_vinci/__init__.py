@@ -14,12 +14,14 @@ from gamecarlo.da_vinci import encoding  # noqa: F401 (teaches `search.mcts` thi
 if TYPE_CHECKING:
     from gamecarlo.da_vinci.board.lanes import busy_lanes, warp_explorer
     from gamecarlo.da_vinci.board.match import play_code
+    from gamecarlo.da_vinci.board.measure import measure_this_computer
     from gamecarlo.da_vinci.board.tiles import puzzles, tile_rows
     from gamecarlo.da_vinci.hands import HiddenHands, hidden_hands
     from gamecarlo.da_vinci.players import likeliest_guesser, random_guesser
     from gamecarlo.da_vinci.readable import readable_mcts
     from gamecarlo.da_vinci.rules.game import DaVinciCode
     from gamecarlo.da_vinci.rules.state import Guess, Place
+    from gamecarlo.da_vinci.timing.accesses import memory_accesses
     from gamecarlo.da_vinci.timing.experiments import study
     from gamecarlo.da_vinci.timing.records import Study, studies
     from gamecarlo.da_vinci.timing.warp import Warp, lockstep
@@ -30,6 +32,7 @@ __getattr__, __dir__ = lazy_names(
     {
         "gamecarlo.da_vinci.board.lanes": ["busy_lanes", "warp_explorer"],
         "gamecarlo.da_vinci.board.match": ["play_code"],
+        "gamecarlo.da_vinci.board.measure": ["measure_this_computer"],
         "gamecarlo.da_vinci.board.tiles": ["puzzles", "tile_rows"],
         "gamecarlo.da_vinci.hands": ["HiddenHands", "hidden_hands"],
         "gamecarlo.da_vinci.players": [
@@ -39,6 +42,7 @@ __getattr__, __dir__ = lazy_names(
         "gamecarlo.da_vinci.readable": ["readable_mcts"],
         "gamecarlo.da_vinci.rules.game": ["DaVinciCode"],
         "gamecarlo.da_vinci.rules.state": ["Guess", "Place"],
+        "gamecarlo.da_vinci.timing.accesses": ["memory_accesses"],
         "gamecarlo.da_vinci.timing.experiments": ["study"],
         "gamecarlo.da_vinci.timing.records": ["Study", "studies"],
         "gamecarlo.da_vinci.timing.warp": ["Warp", "lockstep"],
@@ -56,6 +60,8 @@ __all__ = [
     "hidden_hands",
     "likeliest_guesser",
     "lockstep",
+    "measure_this_computer",
+    "memory_accesses",
     "play_code",
     "puzzles",
     "random_guesser",

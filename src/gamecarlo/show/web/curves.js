@@ -14,10 +14,7 @@ defineExplorer("gamecarlo-curves", 0, (parent, item, index) => {
       "stroke-dasharray": ["none", "7 3", "2 3", "9 3 2 3"][i],
     };
     add(svg, "polyline", { points: values.map((v, k) => [x(item.x[k]), y(v)]).join(" "), ...style });
-    const entry = add(key, "span", { style: "display: flex; align-items: center; gap: 0.3em" });
-    const sample = add(entry, "svg", { width: 26, height: 8, "aria-hidden": "true" });
-    add(sample, "path", { d: "M0 4H26", ...style });
-    add(entry, "span", { style: "margin-right: 0.6em" }, name);
+    addKey(key, name, style);
   });
   return sentence;
 });

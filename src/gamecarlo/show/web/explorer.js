@@ -32,7 +32,7 @@ function padded(values) {
 }
 
 // Draws axes at their true pixel size, so that labels stay legible on a phone.
-function axes(parent, { height, title, xlabel, xRange, yRange, xTicks }) {
+function axes(parent, { height, title, xlabel, xRange, yRange, xTicks, yTicks }) {
   const width = Math.max(parent.clientWidth, 240);
   const left = 40, right = width - 14, top = 24, bottom = height - 38;
   const svg = add(parent, "svg", { width, height, role: "img", "aria-label": title });
@@ -40,7 +40,7 @@ function axes(parent, { height, title, xlabel, xRange, yRange, xTicks }) {
   const x = scale(xRange, left, right), y = scale(yRange, bottom, top);
   const line = (x1, y1, x2, y2, style) =>
     add(svg, "line", { x1, y1, x2, y2, stroke: "currentColor", ...style });
-  for (const [value, label] of roundTicks(yRange)) {
+  for (const [value, label] of yTicks ?? roundTicks(yRange)) {
     line(left, y(value), right, y(value), { opacity: 0.15 });
     add(svg, "text", { x: left - 6, y: y(value) + 4, "text-anchor": "end" }, label);
   }
@@ -52,6 +52,14 @@ function axes(parent, { height, title, xlabel, xRange, yRange, xTicks }) {
   const dashed = (value) =>
     line(left, y(value), right, y(value), { "stroke-dasharray": "6 4", "stroke-width": 1.5 });
   return { svg, x, y, line, dashed };
+}
+
+// One entry of a legend: a sample of a line, and its name.
+function addKey(parent, name, style) {
+  const entry = add(parent, "span", { style: "display: flex; align-items: center; gap: 0.3em" });
+  const sample = add(entry, "svg", { width: 26, height: 8, "aria-hidden": "true" });
+  add(sample, "path", { d: "M0 4H26", ...style });
+  add(entry, "span", { style: "margin-right: 0.6em" }, name);
 }
 
 // JupyterLab takes the arrow keys unless the focused element itself says no.
