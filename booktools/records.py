@@ -5,7 +5,14 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any
 
-from booktools import ROOT, deep_records, incan_records, notebook_times, search_records
+from booktools import (
+    ROOT,
+    deep_records,
+    incan_records,
+    lanes_records,
+    notebook_times,
+    search_records,
+)
 from gamecarlo import exact, games, learning, regret
 from gamecarlo._files import write_json
 from gamecarlo._machine import hardware
@@ -62,6 +69,9 @@ EXPERIMENTS: dict[str, Callable[[], dict[str, Any]]] = {
     "code-no-jokers": search_records.without_jokers,
     "code-parts": search_records.parts,
     "code-trees": search_records.trees,
+    "code-millions": search_records.millions,
+    "four-trees": lanes_records.four_trees,
+    "vector-lanes": lanes_records.vector_lanes,
     "baselines": incan_records.baselines,
     "incan-card": incan_records.card,
     "incan-grades": incan_records.grades,

@@ -25,7 +25,7 @@ class Repository(NamedTuple):
 
     def requirement(self) -> str:
         """What pip can install the package from."""
-        return self.url and f"git+{self.url}@{self.branch}"
+        return self.url and f"gamecarlo[webgpu] @ git+{self.url}@{self.branch}"
 
     def launchers(self, notebook: str) -> dict[str, str]:
         """Colab opens only what is on GitHub, and Binder only what is on the web."""

@@ -129,3 +129,8 @@ def trees() -> dict[str, Any]:
         ],
         "32 in each tree": [match(32 * k, 300, trees=k) for k in (1, 8, 64, 256)],
     }
+
+
+def millions() -> dict[str, Any]:
+    """Budgets of the size that would fill a GPU. This takes about three hours."""
+    return {"against likeliest": [match(100_000, 300), match(1_000_000, 150)]}

@@ -21,7 +21,7 @@ except ImportError:
     if not importlib.util.find_spec("pip"):
         subprocess.run([sys.executable, "-m", "ensurepip"], capture_output=True)
     pip = [sys.executable, "-m", "pip", "install", "--find-links=wheels"]
-    pip.append(str(wheels[0]) if wheels else REPOSITORY)
+    pip.append(f"{wheels[0]}[webgpu]" if wheels else REPOSITORY)
     for network in ["--no-index"], []:  # the pack may hold all that is needed
         done = subprocess.run(pip + network, capture_output=True, errors="replace")
         if done.returncode == 0:

@@ -71,7 +71,8 @@ def _download(folder: Path, platform: str, python: str) -> None:
     # uv keeps the book's versions, where the platform has wheels of them.
     chosen = shutil.copy(ROOT / "requirements.txt", folder)
     common = ["--quiet", "--only-binary=:all:", f"--python-version={python}"]
-    resolve = ["uv", "pip", "compile", "pyproject.toml", f"--python-platform={target}"]
+    resolve = ["uv", "pip", "compile", "pyproject.toml", "--extra=webgpu"]
+    resolve.append(f"--python-platform={target}")
     fetch = ["pip", "download", "--no-deps", "-r", chosen, "-d", str(folder)]
     for command in (
         [*resolve, "-o", chosen],
