@@ -48,7 +48,7 @@ def league(*arguments: str) -> None:
 
 
 def test(*arguments: str) -> None:
-    """Run ruff, mypy and the tests. With arguments, pass them to pytest alone."""
+    """Lint, then run the tests. With arguments, pass them to pytest alone."""
     if not arguments:
         lint()
     run("pytest", *(arguments or [*TWO_AT_ONCE, "-m", "not slow"]))
@@ -60,10 +60,11 @@ def slow() -> None:
 
 
 def lint() -> None:
-    """Run ruff on all the code, and mypy on all but the tests."""
+    """Run ruff on all the Python, mypy on all but the tests, and Biome."""
     run("ruff", "check")
     run("ruff", "format", "--check")
     run("mypy")
+    run("booktools.javascript")
 
 
 def notebooks() -> None:

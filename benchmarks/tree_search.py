@@ -1,5 +1,7 @@
-"""Tree search. Targets: 50 times the readable twin, 1.7 for two threads, and UCT as
-fast as OpenSpiel's Python MCTS (`pip install open_spiel`). On a GPU, 50 times one core.
+"""Tree search, against its readable twin and OpenSpiel (`pip install open_spiel`).
+
+Targets: 50 times the twin, 1.7 for two threads, UCT as fast as OpenSpiel's Python
+MCTS, and Connect Four 5 times as fast as its C++. On a GPU, 50 times one core.
 """
 
 from functools import partial
@@ -21,6 +23,18 @@ def open_spiel(simulations: int) -> None:
     playouts = mcts.RandomRolloutEvaluator(1, random)
     # Its payoffs run from -1 to 1, so twice our constant is the same search.
     bot = mcts.MCTSBot(game, 2 * 2**0.5, simulations, playouts, False, random)
+    bot.step(game.new_initial_state())
+
+
+def open_spiel_connect_four(simulations: int) -> None:
+    import pyspiel
+
+    game, playouts = (
+        pyspiel.load_game("connect_four"),
+        pyspiel.RandomRolloutEvaluator(1, 1),
+    )
+    # The same constant again, a gigabyte of memory, and no solver.
+    bot = pyspiel.MCTSBot(game, playouts, 2 * 0.7, simulations, 1_000, False, 1, False)
     bot.step(game.new_initial_state())
 
 
@@ -48,6 +62,15 @@ def main() -> None:
     print("Tic-tac-toe, simulations a second")
     print(
         f"  UCT {5e3 / ours:,.0f}; OpenSpiel {5e3 / theirs:,.0f}: "
+        f"{theirs / ours:.1f} times"
+    )
+    board, budget = games.connect_four().root(), 100_000
+    search.mcts(board, 1)  # compile
+    one_tree = partial(search.mcts, board, budget, trees=1, rng=1)
+    ours, theirs = seconds(one_tree, partial(open_spiel_connect_four, budget))
+    print("Connect Four in one tree, simulations a second")
+    print(
+        f"  mcts {budget / ours:,.0f}; OpenSpiel's C++ {budget / theirs:,.0f}: "
         f"{theirs / ours:.1f} times"
     )
 

@@ -22,6 +22,12 @@ from gamecarlo._files import write_json
 
 OTHERS = {"set-up": "00", "your-own-game": "appendix"}  # notebooks, but not chapters
 MANIFEST = ".exported.json"  # beside the notebooks: the SHA-256 of each, as written
+ON_GPU = {"many-cores"}  # the notebooks for which Colab should start a GPU
+ASK_FOR_GPU = (
+    "**On Colab, choose a GPU before you run anything.** This notebook asks for one. "
+    "To check, open *Runtime*, then *Change runtime type*. Changing it later restarts "
+    "Python, and loses your work. With no GPU, everything else here still runs."
+)
 METADATA = {
     "kernelspec": {"name": "python3", "display_name": "Python 3", "language": "python"},
     "language_info": {"name": "python"},
@@ -84,6 +90,10 @@ def notebooks() -> dict[str, str]:
 def _notebook(page: Path, number: int | None, targets: dict[str, Target]) -> str:
     convert = Converter(page, number, targets)
     cells = [new_code_cell(first_cell(Repository.of(ROOT)))]
+    metadata: dict[str, Any] = dict(METADATA)
+    if page.stem in ON_GPU:
+        cells.insert(0, new_markdown_cell(ASK_FOR_GPU))
+        metadata["accelerator"] = "GPU"
     for cell in jupytext.read(page).cells:
         tags = cell.metadata.get("tags", [])
         if cell.cell_type == "markdown":
@@ -96,7 +106,7 @@ def _notebook(page: Path, number: int | None, targets: dict[str, Target]) -> str
         cells.append(new_markdown_cell(references))
     for index, cell in enumerate(cells):
         cell.id = f"cell-{index}"  # the default is random
-    return nbformat.writes(new_notebook(cells=cells, metadata=METADATA)) + "\n"
+    return nbformat.writes(new_notebook(cells=cells, metadata=metadata)) + "\n"
 
 
 def write(folder: Path, texts: dict[str, str]) -> None:

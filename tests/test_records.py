@@ -9,10 +9,17 @@ import numpy as np
 import pytest
 from support import missing
 
-from booktools import ROOT, deep_records, incan_records, records, search_records
+from booktools import (
+    ROOT,
+    deep_records,
+    incan_records,
+    lanes_records,
+    records,
+    search_records,
+)
 from gamecarlo import classroom, deep, exact, games, montecarlo
 
-TIMINGS = {"code-speeds", "notebook-times"}  # no second run gives the same numbers
+TIMINGS = {"code-speeds", "notebook-times", "vector-lanes"}  # no two runs are alike
 REPLAYED_ELSEWHERE = {
     "leduc-race": ("regret", "test_the_stored_race_is_what_the_solvers_do"),
     "incan-cfr": ("incan_gold", "test_the_stored_run_begins_as_the_solver_does"),
@@ -70,6 +77,19 @@ def test_the_matches_of_da_vinci_code_begin_as_stored(name):
 @replays("code-strength", "code-trees")
 def test_the_matches_with_large_budgets_begin_as_stored(name):
     assert_matches_begin_as_stored(name, range(2_500, 10**6))
+
+
+@pytest.mark.slow
+@replays("code-millions")
+def test_the_matches_with_vast_budgets_begin_as_stored(name):
+    assert_matches_begin_as_stored(name, range(10**6))
+
+
+@replays("four-trees")
+def test_the_matches_of_connect_four_begin_as_stored(name):
+    matches = [x for row in results(name).values() for x in row]
+    again = [lanes_records.four_match(**x["match"] | {"deals": 4}) for x in matches]
+    assert [x["first"] for x in again] == [x["first"] for x in matches]
 
 
 def test_the_rival_has_the_threshold_that_did_best():

@@ -110,6 +110,14 @@ def test_no_myst_is_left_and_no_link_is_dead(name):
                 assert link in NOTEBOOKS or link.startswith("https://")
 
 
+def test_chapter_9_asks_colab_for_a_gpu_and_no_other_does():
+    notebooks = {name: json.loads(text) for name, text in NOTEBOOKS.items()}
+    [name] = [
+        k for k, v in notebooks.items() if v["metadata"].get("accelerator") == "GPU"
+    ]
+    assert name.startswith("09") and "GPU" in notebooks[name]["cells"][0]["source"][0]
+
+
 def test_no_notebook_needs_a_name_from_the_pages_hidden_cells():
     command = [sys.executable, "-m", "ruff", "check", "--isolated", "--select=F821"]
     done = subprocess.run(

@@ -87,7 +87,7 @@ class IntegerGame(TreeGame):
     moves: int
     mover: Callable[[Any], int]
     is_legal: Callable[[Any, int], bool]
-    play: Callable[[Any, int], None]
+    play: Callable[[Any, int], object]
     payoff: Callable[[Any, int], int]
     _: KW_ONLY
     players: int = 2

@@ -161,8 +161,8 @@ class _Function:
                 found = self.number(value) if value else self.language.integer.format(0)
                 self.emit(f"return {found};")
             case ast.Assign([ast.Tuple(targets)], ast.Tuple(values)):
-                found = [self.kept(value) for value in values]
-                for target, each in zip(targets, found, strict=True):
+                kept = [self.kept(value) for value in values]
+                for target, each in zip(targets, kept, strict=True):
                     self.assign(target, each)
             case ast.Assign(targets, value):
                 found = self.kept(value)
@@ -334,11 +334,11 @@ class _Function:
             )
             if (name := self.translator.function(callee, arrays)) is None:
                 raise self.refuse(node, "since no function may call itself")
-            numbers = (
+            numbers: list[str] = [
                 self.spell(x, node)
                 for x, a in zip(values, arrays, strict=True)
                 if a is None
-            )
+            ]
             return self.keep(f"{name}({', '.join(numbers)})")
         numbers = [self.spell(value, node) for value in values]
         if callee in (min, max) and len(numbers) > 1:
