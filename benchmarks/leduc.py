@@ -47,9 +47,7 @@ def ours() -> dict[str, Result]:
     compiling = timed(lambda: regret.cfr(games.kuhn_poker(), 1))[1]
     leduc = games.leduc_poker()
     print(f"gamecarlo compiles its kernel once, in {compiling:.1f} s")
-    listing = median(
-        timed(lambda: regret.cfr(games.leduc_poker(), 1))[1] for _ in range(7)
-    )
+    listing = timed(lambda: regret.cfr(leduc, 1))[1]
     results = {}
     for variant in ("cfr+", "dcfr"):
         run = regret.cfr(leduc, 5_000, variant, at=range(EVERY, 5_000, EVERY))

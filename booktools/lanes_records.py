@@ -6,19 +6,24 @@ import subprocess
 import sys
 import time
 from pathlib import Path
-from statistics import median
 from typing import Any
 
 import numpy as np
 
 from booktools import chromium
 from gamecarlo import games, montecarlo, search
-from gamecarlo.da_vinci.timing.experiments import study_problem
+from gamecarlo.da_vinci.timing.experiments import VIEW
 from gamecarlo.search.devices import SOFTWARE_SWITCH, find_device
 from gamecarlo.search.engine.forest import grow_forest, new_headers
-from gamecarlo.search.engine.interface import BUDGET, COUNTER, STRIDE
+from gamecarlo.search.engine.interface import BUDGET
 from gamecarlo.search.engine.kernels import KERNELS
+from gamecarlo.search.problem import encode, settings
 
+RULES: dict[str, dict[str, Any]] = {
+    "full rules": {},
+    "must stop": {"must_stop": True, "depth": 4},
+}
+SPACINGS = (1, 2, 4, 8, 16, 32)
 DEEP = 2_048  # simulations in the one tree that every forest plays against
 
 
@@ -57,37 +62,37 @@ def vector_lanes() -> dict[str, Any]:
     return results
 
 
-def time_lanes(width: int, groups: int = 256, simulations: int = 16) -> dict[str, Any]:
-    """The CPU's seconds for many groups of lanes, with 1, 2, ... of each at work.
+def time_lanes(width: int, trees: int = 1_024, simulations: int = 16) -> dict[str, Any]:
+    """The CPU's seconds for one search, on an adapter with so many lanes.
 
-    Every lane at work has the same budget. Under "same seed", all of a group's lanes
-    play the same games.
+    Every case runs the same number of trees. With a spacing of k, only one lane in k is
+    given one. Under "same seed", the lanes of a vector all play the same games.
     """
-    problem, device, trees = study_problem(), find_device("webgpu"), groups * width
+    device = find_device("webgpu")
 
-    def seconds(variant: str, working: int, seed: int) -> float:
-        headers = new_headers(trees, trees * simulations, np.random.default_rng(seed))
-        by_group = headers.reshape(groups, width, -1)
-        by_group[:, working:, BUDGET] = 0
+    def seconds(rules: str, variant: str, spacing: int, seed: int) -> float:
+        working = new_headers(trees, trees * simulations, np.random.default_rng(seed))
         if variant == "same seed":
-            by_group[..., [COUNTER, STRIDE]] = by_group[:, :1, [COUNTER, STRIDE]]
-        kernel, started = (
-            variant if variant in KERNELS else "plain",
-            time.process_time(),
-        )
+            working = working[::width].repeat(width, axis=0)
+        headers = working.repeat(spacing, axis=0)
+        headers[np.arange(len(headers)) % spacing > 0, BUDGET] = 0
+        problem = encode(VIEW, settings(playout="random", **RULES[rules]))
+        kernel = variant if variant in KERNELS else "plain"
+        started = time.process_time()
         grow_forest(problem, headers, device=device, kernel=kernel)
         return time.process_time() - started
 
-    cases = [
-        (v, k) for v in ("plain", "aligned", "same seed") for k in range(1, width + 1)
-    ]
-    runs = [[seconds(*case, seed) for case in cases] for seed in range(10)][
-        1:
-    ]  # compiled
-    times: dict[str, list[float]] = {}
-    for (variant, _), taken in zip(cases, zip(*runs, strict=True), strict=True):
-        times.setdefault(variant, []).append(round(median(taken), 4))
-    return {"adapter": device.name, "lanes": width, "seconds": times}
+    cases = [(r, variant, 1) for r in RULES for variant in (*KERNELS, "same seed")]
+    cases += [("full rules", "plain", spacing) for spacing in SPACINGS[1:]]
+    runs = [[seconds(*case, seed) for case in cases] for seed in range(12)]
+    medians = np.median(runs[1:], axis=0).round(4)  # the first run also compiles
+    times = dict(zip(cases, medians.tolist(), strict=True))
+    return {
+        "adapter": device.name,
+        "lanes": width,
+        "by spacing": {k: times["full rules", "plain", k] for k in SPACINGS},
+        **{r: {v: times[r, v, 1] for v in (*KERNELS, "same seed")} for r in RULES},
+    }
 
 
 if __name__ == "__main__":

@@ -19,6 +19,7 @@ from gamecarlo.search.engine.interface import COUNTER, STRIDE
 from gamecarlo.search.engine.kernels import KERNELS
 from gamecarlo.search.problem import Problem, encode, settings
 
+VIEW = DaVinciCode(jokers=False).view("B1 W4 B7 W9", "B? W? W? B?", drawn="W6")
 RUNS = 5  # of each point, if there is time
 FEWEST_RUNS = 2  # a point is left out unless there is time for these
 LANES = (1, 2, 4, 8, 12, 16, 20, 24, 28, 32, 48, 64)
@@ -86,8 +87,7 @@ def gpu_series(scale: float) -> Iterator[Series]:
 
 def study_problem() -> Problem:
     """The position that every experiment searches, with the study's simplifications."""
-    view = DaVinciCode(jokers=False).view("B1 W4 B7 W9", "B? W? W? B?", drawn="W6")
-    return encode(view, settings(must_stop=True, depth=4, playout="random"))
+    return encode(VIEW, settings(must_stop=True, depth=4, playout="random"))
 
 
 def measure(device: Device, variant: str, point: Point, seed: int) -> float:

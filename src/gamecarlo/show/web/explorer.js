@@ -96,7 +96,7 @@ function defineExplorer(tag, firstPosition, draw) {
     const dial = cases[0].dial, range = { type: "range", min: 0, max: cases.length - 1, value: 0 };
     const menu = dial ? control(widget, dial, "input", range) : control(widget, "Case", "select");
     const chosen = dial && add(menu.parentNode, "output");
-    if (!dial) cases.forEach((item, value) => add(menu, "option", { value }, item.name));
+    if (!dial) for (const [value, item] of cases.entries()) add(menu, "option", { value }, item.name);
     const name = cases[0].slider ?? "Plays", last = cases[0].steps.length - 1;
     const row = add(widget, "div", { class: "gamecarlo-row" });
     const slider = control(row, name, "input", { type: "range", min: 0, max: last });
@@ -110,7 +110,10 @@ function defineExplorer(tag, firstPosition, draw) {
 
     const update = () => {
       const item = cases[menu.value];
-      if (dial) menu.setAttribute("aria-valuetext", chosen.textContent = item.name);
+      if (dial) {
+        chosen.textContent = item.name;
+        menu.setAttribute("aria-valuetext", item.name);
+      }
       slider.max = item.steps.length - 1;
       const index = Number(slider.value);
       shown.textContent = count(item.steps[index]);

@@ -1,7 +1,7 @@
 // Walks a table of nodes. Each one `draws` its successor, offers `choices`, or has a `payoff`.
 defineWidget("gamecarlo-play", (widget, cases) => {
   const menu = control(widget, "Case", "select");
-  cases.forEach((item, value) => add(menu, "option", { value }, item.name));
+  for (const [value, item] of cases.entries()) add(menu, "option", { value }, item.name);
   const status = add(widget, "div", { role: "status", class: "gamecarlo-story" });
   const buttons = add(widget, "div", { class: "gamecarlo-row" }), score = add(widget, "div");
   let plays, total;
@@ -12,7 +12,11 @@ defineWidget("gamecarlo-play", (widget, cases) => {
     while (node.draws) {
       let left = Math.random();
       const possible = node.draws.filter(([chance]) => chance > 0);
-      node = item.nodes[(possible.find(([chance]) => (left -= chance) < 0) ?? possible.at(-1))[1]];
+      const drawn = possible.find(([chance]) => {
+        left -= chance;
+        return left < 0;
+      });
+      node = item.nodes[(drawn ?? possible.at(-1))[1]];
     }
     if (!node.choices) [plays, total] = [plays + 1, total + node.payoff];
     status.textContent = [remark, node.text].filter(Boolean).join("\n");

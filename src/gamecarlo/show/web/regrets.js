@@ -4,12 +4,12 @@ defineExplorer("gamecarlo-regrets", 0, (parent, run, index) => {
     const height = 30 + 24 * player.actions.length;
     const svg = add(parent, "svg", { width, height, role: "img", "aria-label": player.name });
     add(svg, "text", { x: 0, y: 16, "font-weight": "bold" }, player.name);
-    player.actions.forEach((name, a) => add(svg, "text", { x: 0, y: 40 + 24 * a }, name));
+    for (const [a, name] of player.actions.entries()) add(svg, "text", { x: 0, y: 40 + 24 * a }, name);
     ["Played", "Total regret", "Average"].forEach((title, k) => {
       const rows = player.columns[k], start = left + k * column, room = column - 46;
       // Regrets have either sign, so their bars start from the middle.
-      const most = k == 1 ? 2 * Math.max(...rows.slice(0, index + 1).flat().map(Math.abs)) || 1 : 1;
-      const zero = start + 40 + (k == 1 ? room / 2 : 0);
+      const most = k === 1 ? 2 * Math.max(...rows.slice(0, index + 1).flat().map(Math.abs)) || 1 : 1;
+      const zero = start + 40 + (k === 1 ? room / 2 : 0);
       add(svg, "text", { x: start + 6, y: 16 }, title);
       add(svg, "path", { d: `M${zero} 24V${height - 4}`, stroke: "currentColor", opacity: 0.4 });
       rows[index].forEach((value, a) => {

@@ -20,10 +20,10 @@ defineExplorer("gamecarlo-tree", 0, (parent, item, index) => {
   const fill = { "stroke-width": 2, class: "gamecarlo-node" };
   for (const node of item.nodes) {
     const [x, y] = place(node);
-    if (node.player == 0) add(svg, "circle", { cx: x, cy: y, r: 10, stroke: BLUE, ...fill });
+    if (node.player === 0) add(svg, "circle", { cx: x, cy: y, r: 10, stroke: BLUE, ...fill });
     if (node.player > 0) add(svg, "rect", { x: x - 9, y: y - 9, width: 18, height: 18, stroke: RED, ...fill });
-    if (node.player == -1) add(svg, "path", { d: `M${x} ${y - 9}l9 9-9 9-9-9z`, stroke: "#888", ...fill });
-    if (node.player == -2) write(x + 5, y + 4, node.text, { "text-anchor": "start", "font-weight": "bold" });
+    if (node.player === -1) add(svg, "path", { d: `M${x} ${y - 9}l9 9-9 9-9-9z`, stroke: "#888", ...fill });
+    if (node.player === -2) write(x + 5, y + 4, node.text, { "text-anchor": "start", "font-weight": "bold" });
     else write(x, y + 4, node.text);
   }
   return `After iteration ${count(item.steps[index])}, the exploitability of the average `

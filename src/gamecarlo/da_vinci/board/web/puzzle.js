@@ -18,7 +18,7 @@ defineExplorer("gamecarlo-puzzle", 0, function draw(parent, item, index) {
       if (answered) {
         add(button, "small", {}, chance ? percent(chance) : "·");
         button.style.background = `rgb(43 147 206 / ${0.55 * chance})`;
-        if (puzzle.picked == `${s},${v}`) button.style.outline = `3px solid ${RED}`;
+        if (String(puzzle.picked) === `${s},${v}`) button.style.outline = `3px solid ${RED}`;
       }
       button.onclick = () => {
         puzzle.picked = [s, v];
@@ -31,5 +31,5 @@ defineExplorer("gamecarlo-puzzle", 0, function draw(parent, item, index) {
   const chance = puzzle.slots[puzzle.picked[0]][1][puzzle.picked[1]][1];
   const best = Math.max(...puzzle.slots.flatMap(([, values]) => values.map(([, p]) => p)));
   return `Yours is right in ${percent(chance)} of the ${count(puzzle.hands)} hands that fit. `
-    + (chance == best ? "No guess is likelier." : `The best is right in ${percent(best)}.`);
+    + (chance === best ? "No guess is likelier." : `The best is right in ${percent(best)}.`);
 });

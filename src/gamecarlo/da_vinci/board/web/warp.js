@@ -10,7 +10,7 @@ defineExplorer("gamecarlo-warp", 0, (parent, item, index) => {
   const svg = add(parent, "svg", { width, height: bottom + 18, role: "img", "aria-label": "Which lanes are busy" });
   lanes.forEach((lane, row) => {
     const y = 4 + high * row;
-    if (row % 8 == 0) add(svg, "text", { x: left - 5, y: y + 8, "text-anchor": "end" }, row);
+    if (row % 8 === 0) add(svg, "text", { x: left - 5, y: y + 8, "text-anchor": "end" }, row);
     add(svg, "rect", { x: left, y, width: width - left, height: high - 1, fill: "#888", opacity: 0.1 });
     [...lane].forEach((busy, column) => {
       const fill = colours[item.tasks[tasks[column]]] ?? "#888";
