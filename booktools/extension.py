@@ -51,7 +51,7 @@ def bind_punctuation(app: Sphinx, doctree: nodes.document, page: str) -> None:
 def shorten_listings(app: Sphinx, doctree: nodes.document) -> None:
     for block in doctree.findall(nodes.literal_block):
         if block.get("source", "").endswith(".py"):  # from a `literalinclude`
-            block.rawsource = listings.shortened(block.astext())
+            block.rawsource = listings.shortened(block.astext()).rstrip()
             block[:] = [nodes.Text(block.rawsource)]
 
 

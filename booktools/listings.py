@@ -6,6 +6,15 @@ from pathlib import Path
 from typing import Any
 
 
+def included(path: Path, options: dict[str, str]) -> str:
+    """What a `literalinclude` shows: a definition, or the lines between two texts."""
+    if "pyobject" in options:
+        return definition(path, options["pyobject"])
+    source = path.read_text(encoding="utf-8")
+    start = source.index(options["start-at"])
+    return shortened(source[start : source.index(options["end-before"], start)]).strip()
+
+
 def definition(path: Path, name: str) -> str:
     """The source of a function, a class, or a method written Class.method."""
     source = path.read_text(encoding="utf-8")

@@ -91,9 +91,7 @@ class Converter:
         name, argument, body = found["name"], found["argument"], found["body"].strip()
         options = dict(re.findall(r":([\w-]+): *(.*)", found["options"]))
         if name == "literalinclude":
-            source = listings.definition(
-                self.page.parent / argument, options["pyobject"]
-            )
+            source = listings.included(self.page.parent / argument, options)
             return f"```python\n{source}\n```"
         if name == "exercise":
             # The solutions are in the book alone.

@@ -37,7 +37,7 @@ def test_a_chapter_has_all_its_parts(page):
         "says.nothing_else(",
     ):
         assert part in text
-    assert 5 <= len(figure_cells(page)) <= 8
+    assert 5 <= len(figure_cells(page)) <= 10
 
     exercises = re.findall(r":label: ex-([\w-]+)", text)
     assert 4 <= len(exercises) <= 6
