@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 from support import dice_race, nim
 
-from gamecarlo import exact, games, montecarlo, regret, search
+from gamecarlo import exact, games, montecarlo, regret
 
 FOUR = games.connect_four()
 
@@ -95,4 +95,5 @@ def overflows(state, move):
 )
 def test_faulty_rules_are_named(change, message):
     with pytest.raises(ValueError, match=message):
-        search.mcts(replace(nim(5), **change).root(), 10)
+        game = replace(nim(5), **change)
+        montecarlo.sample_payoffs(game, [lambda _, moves: {moves[0]: 1}] * 2, 1)

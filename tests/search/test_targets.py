@@ -1,5 +1,6 @@
 """One source, any rules: Numba, WGSL and JavaScript give the same counts."""
 
+import random
 from dataclasses import replace
 
 import numpy as np
@@ -13,6 +14,48 @@ from gamecarlo.search.engine.forest import grow_forest, new_headers
 from gamecarlo.search.engine.translation import programs
 from gamecarlo.search.problem import encode, settings
 
+LINES = (
+    (0, 1, 2),
+    (3, 4, 5),
+    (6, 7, 8),
+    (0, 3, 6),
+    (1, 4, 7),
+    (2, 5, 8),
+    (0, 4, 8),
+    (2, 4, 6),
+)
+
+
+def noughts():
+    """Tic-tac-toe as a student might write it. The last entry counts the moves."""
+
+    def winner(state):
+        for a, b, c in LINES:
+            if state[a] != 0 and state[a] == state[b] == state[c]:
+                return state[a]
+        return 0
+
+    def mover(state):
+        return (
+            games.TERMINAL
+            if winner(state) in (1, -1) or state[-1] == 9
+            else state[-1] % 2
+        )
+
+    def is_legal(state, move):
+        return not state[move]
+
+    def play(state, move):
+        state[move] = 1 - 2 * (state[-1] % 2)
+        state[-1] += 1
+
+    def payoff(state, player):
+        mine = winner(state) * (1 - 2 * player)
+        return (mine > 0) + (mine >= 0)
+
+    return games.IntegerGame([0] * 10, 9, mover, is_legal, play, payoff, max_payoff=2)
+
+
 FOUR = games.connect_four()
 RACE = dice_race(goal=6, players=3)
 # One move wins at once, so a single tree counts over 65,535 wins.
@@ -20,6 +63,7 @@ WON = games.DaVinciCode(jokers=False).view("B5 W9", "B3 W? B4", drawn="B0")
 SEARCHES = {
     "Connect Four": (FOUR.root().child(3), 3_001, 45, {}),
     "a user's game, with chance": (RACE.root(), 2_000, 7, {"depth": 5}),
+    "a user's game, with tables": (noughts().root().child(0), 2_000, 5, {}),
     "Da Vinci Code": (later_view(2, 12), 2_000, 33, {}),
     "past 2**32 hands": (
         huge_view(),
@@ -34,7 +78,11 @@ SEARCHES = {
 @pytest.mark.parametrize(
     ("name", "kernel"),
     [(name, "aligned") for name in SEARCHES]
-    + [(name, k) for name in list(SEARCHES)[1:3] for k in ("plain", "refill")],
+    + [
+        (name, k)
+        for name in ("a user's game, with chance", "Da Vinci Code")
+        for k in ("plain", "refill")
+    ],
 )
 def test_webgpu_gives_the_cpus_counts(name, kernel, webgpu):
     view, simulations, trees, switches = SEARCHES[name]
@@ -74,6 +122,46 @@ def test_the_search_finds_the_exact_values_of_a_game_with_chance():
     assert found.values[found.action] == pytest.approx(truth[found.action], abs=0.01)
 
 
+def test_a_users_tic_tac_toe_is_the_packages():
+    found = search.mcts(noughts().root().child(0), 20_000, trees=1, rng=0)
+    truth = exact.minimax(games.tic_tac_toe().root().child(0))
+    assert exact.minimax(noughts().root().child(0)) == truth and found.action == 4
+
+
+def copies(state, move):
+    before = state[:]
+    state[0] = before[0] - move
+
+
+def rolls(state, move):
+    state[0] -= random.randint(1, 2)
+
+
+def meddles(state, move):
+    if state[0] > 99:
+        state[0] = 0
+    return 1 <= move <= state[0]
+
+
+@pytest.mark.parametrize(
+    ("change", "message"),
+    [
+        ({"play": copies}, r"copies, line \d+: cannot translate `:`"),
+        ({"play": rolls}, "rolls reads random.randint"),
+        ({"is_legal": meddles}, "only `play` may change the state"),
+    ],
+)
+def test_what_would_differ_between_devices_is_refused_on_the_cpu_too(change, message):
+    with pytest.raises(ValueError, match=message):
+        search.mcts(replace(nim(6), **change).root(), 9)
+
+
+def test_a_forked_process_is_refused_and_does_not_hang(webgpu, monkeypatch):
+    monkeypatch.setattr("gamecarlo.search.engine.webgpu.PROCESS", -1)
+    with pytest.raises(ValueError, match="forked"):
+        search.mcts(FOUR.root(), 9, device="webgpu")
+
+
 def test_the_search_opens_connect_four_in_the_middle_and_beats_chance():
     assert search.mcts(FOUR.root(), 100_000, rng=0).action == 3
     players = {
@@ -92,7 +180,7 @@ def test_rules_that_are_defined_again_are_compiled_again():
     for names["FLOOR"], best in (0, 2), (1, 1):
         assert search.mcts(game.root(), 3_000, rng=0).action == best
     names["FLOOR"] = 0.5
-    with pytest.raises(ValueError, match="mover reads FLOOR, which is a float"):
+    with pytest.raises(ValueError, match="mover reads FLOOR, which is 0.5"):
         search.mcts(game.root(), 5)
 
 
@@ -123,7 +211,7 @@ def test_a_rare_fault_in_the_rules_is_reported_and_hangs_nothing(webgpu):
             ValueError, match=r"went wrong in \d+ of 30,000 simulations"
         ):
             search.mcts(rarely(0), 30_000, device=device, trees=3_000, rng=0)
-    with pytest.raises(ValueError, match="index that is out of range"):
+    with pytest.raises(ValueError, match="index is out of"):
         search.mcts(rarely(1), 30_000, rng=0)
 
 

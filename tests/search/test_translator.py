@@ -10,7 +10,8 @@ from gamecarlo import games
 from gamecarlo.search.engine import integers
 from gamecarlo.search.engine.translation.languages import JAVASCRIPT, WGSL
 from gamecarlo.search.engine.translation.programs import primitives
-from gamecarlo.search.engine.translation.translator import Array, Translator
+from gamecarlo.search.engine.translation.translator import Translator
+from gamecarlo.search.engine.translation.values import Array
 
 WIDTH = 6
 PRIMES, LIMIT = (2, 3, 5, 7, -11), 3
@@ -75,6 +76,31 @@ def indices_and_tables(x):
     x[first_above(same, 20)] = x[-1 - (x[1] & 3)]
 
 
+LINES = ((0, 1, 2), (3, 4, 5), (0, 2, 4))
+
+
+def scaled(x, by=2, plus=0):
+    return by * x + plus
+
+
+def tuples(x):
+    total: int = +(x[0] in PRIMES) + 2 * (x[1] not in (0, x[2], -LIMIT))
+    for a, b, c in LINES:
+        total += (x[a] > 0) + (x[b] > 0) - (x[c] > 0)
+    for line in LINES:
+        for cell in line:
+            total += cell * len(line) + line[-1]
+    for cell in x:
+        total += cell & 1
+    for across, up in ((1, 0), (1, -1)):
+        total += across * x[2] - up
+    line = LINES[x[3] % 3]
+    first, _, last = LINES[-1]
+    x[4] = total + line[1] + LINES[x[0] % 3][first - 1] + last + (-LIMIT) ** 2
+    x[5] = scaled(x[5]) + scaled(1, plus=x[0]) + (9 // (LIMIT - 3) if LIMIT > 3 else 0)
+    return None
+
+
 def wide(x):
     a, b, c, d = x[0], x[1], x[2] >> 21, x[3] >> 1 | 1
     x[0] = integers.scramble(a) ^ integers.count_bits(b)
@@ -106,7 +132,15 @@ def in_python(function):
     return rows
 
 
-FUNCTIONS = [arithmetic, logic, order_of_effects, loops, indices_and_tables, wide]
+FUNCTIONS = [
+    arithmetic,
+    logic,
+    order_of_effects,
+    loops,
+    indices_and_tables,
+    tuples,
+    wide,
+]
 
 
 @pytest.mark.parametrize("function", FUNCTIONS)
@@ -171,9 +205,18 @@ def listed(x):
     x[0] = cells[0]
 
 
-def iterates(x):
-    for cell in x:
-        x[0] += cell
+def sometimes(x):
+    if x[0]:
+        return 1
+
+
+def ragged(x):
+    for line in (1, 2), (3,):
+        x[0] += line[0]
+
+
+def rewrites(x):
+    PRIMES[0] = x[0]
 
 
 def sliced(x):
@@ -181,7 +224,7 @@ def sliced(x):
 
 
 def member(x):
-    x[0] = x[1] in PRIMES
+    x[0] = x[1] in x
 
 
 def summed(x):
@@ -204,9 +247,11 @@ def rebinds(x):
         (fractional, 1, "`0.5`"),
         (too_large, 1, "does not fit in 32 bits"),
         (listed, 1, "`[1, 2]`"),
-        (iterates, 1, "`for cell in x:`"),
+        (sometimes, 0, "only sometimes returns"),
+        (ragged, 1, "rows of one length"),
+        (rewrites, 1, "no table can change"),
         (sliced, 1, "`1:`"),
-        (member, 1, "`x[1] in PRIMES`"),
+        (member, 1, "`x[1] in x`"),
         (summed, 1, "`sum(x)`"),
         (recurs, 2, "may call itself"),
         (rebinds, 1, "only one array"),

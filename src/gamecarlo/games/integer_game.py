@@ -32,10 +32,15 @@ class IntegerGame(TreeGame):
     A state is a list of integers, in any layout that you like, and a move is a number.
     The game is a `TreeGame`, so every method takes it, and `search.mcts` compiles it.
 
-    To run on every device, the four functions and any that they call must keep to
-    whole numbers within 32 bits. They may use `if`, `while`, `for` over a `range`,
-    arithmetic without `/`, comparisons, `min`, `max`, `abs` and `len`. From outside
-    they may read constants that are integers, or tuples of integers.
+    To be compiled, the four functions and any that they call must keep to whole numbers
+    within 32 bits. They may use `if`, `while`, `for` over a range, a tuple or the
+    state, arithmetic without `/`, comparisons, `in` with a tuple, and `min`, `max`,
+    `abs` and `len`. A function returns one number or nothing. From outside they may
+    read constants that are integers, tuples of integers, or tuples of equally long
+    tuples. `search.mcts` refuses anything else, and names the line.
+
+    Try new rules on the CPU first. There, an index out of range or a division by zero
+    is an error, and a GPU may let it pass.
 
     Parameters
     ----------

@@ -116,9 +116,15 @@ def _webgpu(allow_software: bool) -> Device:
     try:
         from gamecarlo.search.engine import webgpu
 
-        adapter = webgpu.best_adapter()
+        forked = os.getpid() != webgpu.PROCESS
+        adapter = None if forked else webgpu.best_adapter()
     except Exception as error:  # wgpu is missing, or its own library does not load
         raise Unusable(f"it did not start ({type(error).__name__}: {error})") from None
+    if forked:
+        raise Unusable(
+            "it cannot run in a process that was forked from one that has used it. "
+            "Leave out the executor, since one search already fills a GPU"
+        )
     if adapter is None:
         raise Unusable("no graphics driver offers an adapter")
     name, imitation = adapter.info["device"], webgpu.is_software(adapter)

@@ -10,10 +10,10 @@ from numba.core.errors import NumbaError
 
 from gamecarlo._checks import Array
 from gamecarlo._compiled import HELPER, kernel
+from gamecarlo._interrupts import interruptible
 from gamecarlo.search.engine.interface import NODE_FIELDS, Game, Job, Tree
 from gamecarlo.search.engine.kernels import plain
 from gamecarlo.search.engine.linking import Program, link
-from gamecarlo.search.engine.translation import programs
 
 
 def grow_trees(trees: Tree, job: Job, first: int, end: int, limit: int) -> None:
@@ -31,9 +31,11 @@ def compiled(program: Program) -> Any:
         if function.__code__ is grow_trees.__code__:
             function.__name__ += "_" + program.name.replace(".", "_")  # for the cache
             return kernel(function, cache=bool(program.name))
-        # A wrong index in a user's rules must be an error, and not spoil other memory.
-        is_users = not str(function.__module__).startswith("gamecarlo.")
-        return njit(**HELPER, boundscheck=is_users)(function)
+        if str(function.__module__).startswith("gamecarlo."):
+            return njit(**HELPER)(function)
+        # In a user's rules, a wrong index or a division by zero must be an error.
+        checks: dict[str, Any] = {"boundscheck": True, "error_model": "python"}
+        return njit(**HELPER | checks)(function)
 
     return link(grow_trees, program, prepare)
 
@@ -53,17 +55,20 @@ class Batch:
 
     def grow(self, first: int, trees: int, limit: int) -> None:
         """Run up to `limit` more simulations in each of so many trees."""
-        try:
-            compiled(self._program)(self._trees, self._job, first, first + trees, limit)
+        grow = compiled(self._program)
+        arguments = self._trees, self._job, first, first + trees, limit
+        if self._program.name:
+            return grow(*arguments)
+        try:  # a user's rules may hold an endless loop, and Ctrl-C must still work
+            interruptible(grow, *arguments)
         except NumbaError as error:
-            # The translator can usually name the line, and in fewer words.
-            programs.javascript(self._program, programs.shapes_of(self._job))
             raise ValueError(
                 f"Numba cannot compile the game's rules: {error}"
             ) from None
-        except IndexError:
+        except (IndexError, ZeroDivisionError) as error:
             raise ValueError(
-                "The game's rules used an index that is out of range."
+                f"The game's rules failed in a simulation: {error}. To see where, play "
+                "them in Python, as search.uct does."
             ) from None
 
     def finish(self) -> Array:

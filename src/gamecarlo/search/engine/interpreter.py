@@ -22,13 +22,14 @@ def run_kernel(
 
     `watch` may wrap the arrays of the Game, the Tree and the Job, to see their use.
     """
-    job = Job._make(x.tolist() if x.ndim == 1 else x.astype(int) for x in problem.job)
+    # Python's own integers: NumPy's would make True + True come out as True.
+    job = Job._make(array.astype(object) for array in problem.job)
     simulations = int(header[BUDGET])
     nodes = 2 + simulations * problem.nodes_per_simulation
     tree = Tree(
         header=header.tolist(),
-        nodes=np.zeros((nodes, NODE_FIELDS), int),
-        counts=np.zeros((len(problem.actions) + 1, 2), int),
+        nodes=np.zeros((nodes, NODE_FIELDS), object),
+        counts=np.zeros((len(problem.actions) + 1, 2), object),
     )
     game = Game(list(job.state), list(job.moves), [0, 0])
     link(KERNELS[kernel], problem.program)(*map(watch, (game, tree, job)), simulations)

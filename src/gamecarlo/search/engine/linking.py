@@ -38,13 +38,15 @@ def link(
     def resolve(value: Any, used: tuple[str, ...]) -> Any:
         if isinstance(value, FunctionType):
             return copy(value)
-        if not isinstance(value, Unlinked):
+        if isinstance(value, Unlinked):
+            value = getattr(program, value.name)
+        elif not isinstance(value, ModuleType):
             return value
-        # Numba can follow `rules.play` if `rules` is a module.
-        source, module = getattr(program, value.name), ModuleType(value.name)
-        for name in used:
-            if isinstance(member := getattr(source, name, None), FunctionType):
-                setattr(module, name, copy(member))
+        members = {name: getattr(value, name) for name in used if name in vars(value)}
+        if not any(isinstance(member, FunctionType) for member in members.values()):
+            return value
+        module = ModuleType("linked")  # Numba can follow `rules.play` only in a module
+        vars(module).update({name: resolve(x, ()) for name, x in members.items()})
         return module
 
     def copy(original: FunctionType) -> Any:

@@ -1,5 +1,6 @@
 """The search on any GPU, through WebGPU. Each thread grows one tree."""
 
+import os
 import re
 from functools import cache, lru_cache
 from typing import Any
@@ -14,6 +15,7 @@ from gamecarlo.search.engine.translation import programs
 
 SOFTWARE = re.compile("llvmpipe|lavapipe|swiftshader|basic render", re.IGNORECASE)
 BEST_FIRST = ["DiscreteGPU", "IntegratedGPU", "Unknown", "CPU"]
+PROCESS = os.getpid()  # a forked copy of this process would hang if it used wgpu
 LIMITS = ("max-buffer-size", "max-storage-buffer-binding-size")
 
 

@@ -20,6 +20,7 @@ _SHARED: dict[type, str] = {
     ast.BitAnd: "({} & {})",
     ast.BitOr: "({} | {})",
     ast.BitXor: "({} ^ {})",
+    ast.UAdd: "{}",
     ast.Invert: "(~{})",
     ast.FloorDiv: "floor_divide({}, {})",  # both languages would round towards zero
     ast.Mod: "floor_modulo({}, {})",

@@ -20,7 +20,8 @@ from gamecarlo.search.engine.interface import (
 from gamecarlo.search.engine.kernels import KERNELS
 from gamecarlo.search.engine.linking import Program, link
 from gamecarlo.search.engine.translation.languages import JAVASCRIPT, WGSL, Language
-from gamecarlo.search.engine.translation.translator import Array, Code, Translator
+from gamecarlo.search.engine.translation.translator import Translator
+from gamecarlo.search.engine.translation.values import Array, Code
 
 LANES = 32  # threads in one workgroup
 Shapes = tuple[int, int, int]  # a job's state size, list size and columns of its table
