@@ -109,8 +109,14 @@ def test_a_page_displays_properly_and_its_widgets_respond(visit, name):
             continue
         for widget in page.locator("gamecarlo-play").all():
             play_two_hands(widget)
-        for widget in page.locator(".gamecarlo-widget:not(gamecarlo-play)").all():
+        explorers = ".gamecarlo-widget:not(gamecarlo-play, gamecarlo-measure)"
+        for widget in page.locator(explorers).all():
             try_every_control(widget)
+        for widget in page.locator("gamecarlo-measure").all():
+            widget.get_by_role("button", name="Measure this computer").click()
+            expect(widget.get_by_role("img").first).to_be_visible(timeout=120_000)
+            widget.get_by_role("button", name="Stop").click()
+            expect(widget).to_contain_text("Stopped.")
 
 
 @pytest.mark.parametrize(

@@ -49,7 +49,8 @@ def test_the_pack_holds_the_notebooks_and_a_wheel_with_no_tools(tmp_path):
     assert (tmp_path / "a").read_bytes() == (tmp_path / "b").read_bytes()
     shutil.unpack_archive(tmp_path / "a", tmp_path, "zip")
     for name in export.notebooks():
-        first = nbformat.read(tmp_path / pack.NAME / name, 4).cells[0]
+        cells = nbformat.read(tmp_path / pack.NAME / name, 4).cells
+        first = next(cell for cell in cells if cell.cell_type == "code")
         assert first.source == export.first_cell(Repository.of(ROOT))
     [wheel] = tmp_path.glob("*/wheels/gamecarlo-*-py3-none-any.whl")
     inside = zipfile.ZipFile(wheel).namelist()

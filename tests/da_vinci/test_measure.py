@@ -74,7 +74,7 @@ def test_an_imitation_runs_every_shader_if_asked_and_is_not_recorded(open_widget
     expect(page.locator("p")).to_contain_text("So does", timeout=PATIENCE)
     expect(page.get_by_role("status")).to_contain_text("Finished", timeout=PATIENCE)
     titles = [x.get_attribute("aria-label") for x in page.get_by_role("img").all()]
-    assert len(titles) == 6 and not any("GPU" in title for title in titles)
+    assert len(titles) == 7 and not any("GPU" in title for title in titles)
     record = saved(page)
     assert record.gpu is None and {t.device for t in record.timings} == {"cpu"}
 

@@ -40,7 +40,7 @@ def test_the_whole_plan_keeps_to_its_time(monkeypatch, slowness):
     """On a made-up clock, with a made-up GPU."""
     clock = [0.0]
 
-    def measure(device, variant, point, seed):
+    def measure(device, variant, point, seed, pace):
         workers = min(point.threads, 2 if device.kind == "cpu" else 50_000)
         each = slowness * (3e-6 if device.kind == "cpu" else 3e-4)
         clock[0] += (taken := 1e-3 + point.simulations * each / workers)

@@ -123,17 +123,34 @@ def test_a_tree_starts_in_dirty_memory_resumes_and_goes_on_when_full(kernel):
 
 @pytest.mark.parametrize("trees", [1, 300, 1_000_000])
 @pytest.mark.parametrize(("lanes", "seconds"), [(50_000, 1e-3), (8, 1e-4), (32, 0.03)])
-def test_launches_are_short_and_few_on_any_device(trees, lanes, seconds, monkeypatch):
+@pytest.mark.parametrize("latency", [0.002, 0.103])
+def test_launches_are_short_and_few_on_any_device(
+    trees, lanes, seconds, latency, monkeypatch
+):
     """On a made-up clock, with a device whose lanes each take so long to simulate."""
     clock, done, times = [0.0], np.zeros(trees, int), []
     monkeypatch.setattr(pacing.time, "perf_counter", lambda: clock[0])
 
     def launch(first, some, limit):
         done[first : first + some] += limit
-        times.append(0.002 + limit * seconds * -(-some // lanes))
+        times.append(latency + limit * seconds * -(-some // lanes))
         clock[0] += times[-1]
 
     simulations = 3 if trees > 300 else 700
-    assert sum(pacing.paced(launch, trees, simulations)) == simulations
-    assert (done == simulations).all() and max(times) < 0.5
-    assert len(times) < 8 + clock[0] / 0.025
+    assert sum(pacing.Pace().run(launch, trees, simulations)) == simulations
+    assert (done == simulations).all() and max(times) < 1
+    assert len(times) * latency < 10 * latency + clock[0] / 2
+
+
+def test_a_pace_that_is_kept_runs_each_later_search_in_one_launch(monkeypatch):
+    clock, launches, pace = [0.0], [], pacing.Pace()
+    monkeypatch.setattr(pacing.time, "perf_counter", lambda: clock[0])
+
+    def launch(first, some, limit):
+        clock[0] += 0.004 + limit * 1e-3 * -(-some // 50_000)
+        launches[-1] += 1
+
+    for trees in [32, *(32 * 2**k for k in range(12)), 32, 384]:
+        launches.append(0)
+        assert sum(pace.run(launch, trees, 16)) == 16
+    assert set(launches[1:]) == {1}

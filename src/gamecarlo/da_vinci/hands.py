@@ -55,6 +55,7 @@ class HiddenHands:
             [s for s, fit in enumerate(fits) if t in fit] for t in self.tiles
         ]
         owners = [slot[0] for slot in self.slots]
+        # For each slot, the bits of the earlier slots in the same row.
         self._slots_to_left = [
             (1 << s) - (1 << owners.index(p)) for s, p in enumerate(owners)
         ]

@@ -22,7 +22,8 @@ def merged_cfr_plus(
 ) -> Iterator[None]:
     """At each step, run one iteration and add its strategies to `totals`.
 
-    `totals` and the regrets have the shape (players, actions, positions).
+    `totals` and the regrets have the shape (players, actions, positions). `exits`
+    holds each player's values at each position if someone leaves there.
     """
     regrets = np.zeros_like(totals)
     leave_probs = [share_of_leaving(own) for own in regrets]
@@ -34,7 +35,7 @@ def merged_cfr_plus(
             gain_if_rival_leaves = exits[me].both_leave - exits[me].only_rival_leaves
             gain_if_rival_stays = exits[me].only_i_leave - both_stay
             advantage = q * gain_if_rival_leaves + (1 - q) * gain_if_rival_stays
-            regrets[me] += reach[rival] * advantage * [-p, 1 - p]
+            regrets[me] += reach[rival] * advantage * [-p, 1 - p]  # stay, leave
             regrets[me] = np.maximum(regrets[me], 0)
             totals[me] += t * reach[me] * [1 - p, p]
             leave_probs[me] = share_of_leaving(regrets[me])

@@ -76,7 +76,12 @@ def page_study(seconds: float) -> dict[str, Any]:
                     "NODE_FIELDS",
                 )
             },
-            "pacing": [pacing.TARGET, pacing.FIRST_TREES, pacing.MOST_GROWTH],
+            "pacing": [
+                pacing.TARGET,
+                pacing.LONGEST,
+                pacing.FIRST_TREES,
+                pacing.MOST_GROWTH,
+            ],
         },
         "variants": {
             name: {"shader": shaders[name], "sameSeed": v.same_seed}

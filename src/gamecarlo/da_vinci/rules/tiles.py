@@ -38,6 +38,8 @@ class Tile(NamedTuple):
     @property
     def rank(self) -> int:
         """The tile's place in rising order, from 0 to 25, with the jokers last."""
+        if self.value is None:
+            raise ValueError(f"{self} is hidden, so its rank is not known.")
         number = 12 if self.value == JOKER else self.value
         return 2 * number + (self.colour == "white")
 

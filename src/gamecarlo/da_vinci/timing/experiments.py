@@ -17,6 +17,7 @@ from gamecarlo.search.engine.agreement import require_agreement
 from gamecarlo.search.engine.forest import grow_forest, new_headers
 from gamecarlo.search.engine.interface import COUNTER, STRIDE
 from gamecarlo.search.engine.kernels import KERNELS
+from gamecarlo.search.engine.pacing import Pace
 from gamecarlo.search.problem import Problem, encode, settings
 
 VIEW = DaVinciCode(jokers=False).view("B1 W4 B7 W9", "B? W? W? B?", drawn="W6")
@@ -90,14 +91,18 @@ def study_problem() -> Problem:
     return encode(VIEW, settings(must_stop=True, depth=4, playout="random"))
 
 
-def measure(device: Device, variant: str, point: Point, seed: int) -> float:
+def measure(
+    device: Device, variant: str, point: Point, seed: int, pace: Pace | None
+) -> float:
     """The seconds that one whole search takes, its set-up included."""
     started = time.perf_counter()
     problem, (kernel, same_seed, on_chip) = study_problem(), VARIANTS[variant]
     headers = new_headers(point.trees, point.simulations, np.random.default_rng(seed))
     if same_seed:
         headers[:, [COUNTER, STRIDE]] = headers[0, [COUNTER, STRIDE]]
-    grow_forest(problem, headers, point.threads, device, kernel, on_chip=on_chip)
+    grow_forest(
+        problem, headers, point.threads, device, kernel, on_chip=on_chip, pace=pace
+    )
     return time.perf_counter() - started
 
 
@@ -141,7 +146,7 @@ def study(seconds: float = 400, device: str | None = None) -> Study:
     for series in plan:  # compile, and check, before any clock runs
         kernel, _, on_chip = VARIANTS[series.variant]
         require_agreement(study_problem(), devices[series.device], kernel, on_chip)
-        measure(devices[series.device], series.variant, Point(1, 1, 1), 0)
+        measure(devices[series.device], series.variant, Point(1, 1, 1), 0, None)
     end, timings = time.monotonic() + seconds, []
     for i, series in enumerate(progress(plan, "Timing")):
         share = series.share / sum(later.share for later in plan[i:])
@@ -155,18 +160,21 @@ def study(seconds: float = 400, device: str | None = None) -> Study:
 def _run(series: Series, device: Device, seconds: float) -> list[Timing]:
     """The points take turns, so that a slow spell of the machine touches them all."""
     end, times = time.monotonic() + seconds, dict[Point, list[float]]()
+    pace = None if device == CPU else Pace()  # a CPU's threads each keep their own
+    if pace:
+        measure(device, series.variant, series.points[0], 0, pace)  # to learn it
     spent, cost = 0.0, 0.0  # seconds in one run of all the points, and per simulation
     for point in series.points:
         worst = cost * point.simulations  # if more threads do not help at all
         if FEWEST_RUNS * (spent + worst) > seconds and len(times) >= series.least:
             break
-        times[point] = [taken := measure(device, series.variant, point, 0)]
+        times[point] = [taken := measure(device, series.variant, point, 0, pace)]
         spent, cost = spent + taken, taken / point.simulations
     for run in range(1, RUNS):
         if time.monotonic() + spent > end + 0.1 * seconds:
             break
         for point, runs in times.items():
-            runs.append(measure(device, series.variant, point, run))
+            runs.append(measure(device, series.variant, point, run, pace))
     names = series.experiment, series.device, series.variant
     return [
         Timing(*names, point.threads, point.simulations, tuple(runs))

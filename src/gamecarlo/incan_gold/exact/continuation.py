@@ -21,7 +21,7 @@ from gamecarlo.incan_gold.rules.game import IncanGold, Policy
 
 LARGEST_LEAD = 95  # with the full set of treasures, a larger lead counts as this
 MAX_WORK = 5_000_000_000  # positions, times the passes over each
-MAX_BATCH = 60_000_000  # the numbers held in memory for one batch of leads
+BATCH = 60_000_000  # the numbers held in memory for one batch of leads
 
 
 class ContinuationValues:
@@ -149,7 +149,7 @@ class ContinuationValues:
         missing = {abs(x) if symmetric else x for x in leads if x not in known}
         if missing:
             numbers = 2 * count_positions(self.game, start) * len(missing)
-            count = min(math.ceil(numbers / MAX_BATCH), len(missing))
+            count = min(math.ceil(numbers / BATCH), len(missing))
             batches = [x.tolist() for x in np.array_split(sorted(missing), count)]
             for batch in progress(batches, "Solving a round"):
                 for lead, value in zip(batch, self.solve(start, batch), strict=True):

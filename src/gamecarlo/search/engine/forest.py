@@ -12,7 +12,6 @@ import numpy as np
 from gamecarlo._checks import Array
 from gamecarlo._progress import progress
 from gamecarlo.search.devices import CPU, Device
-from gamecarlo.search.engine import pacing
 from gamecarlo.search.engine.interface import (
     BUDGET,
     COUNTER,
@@ -20,6 +19,7 @@ from gamecarlo.search.engine.interface import (
     NODE_FIELDS,
     STRIDE,
 )
+from gamecarlo.search.engine.pacing import TARGET, Pace
 from gamecarlo.search.problem import Problem
 
 NODE_BYTES = 4 * NODE_FIELDS
@@ -49,10 +49,12 @@ def grow_forest(
     nodes: int = NODES,
     seconds: float | None = None,
     on_chip: bool = False,
+    pace: Pace | None = None,
 ) -> Array:
     """Grow a tree for each header, until its budget or the `seconds` run out.
 
-    The result has shape (moves, 2): each first move's visits and total payoff.
+    The result has shape (moves, 2): each first move's visits and total payoff. Give a
+    `pace` to carry over what an earlier search of the same problem learned.
     """
     trees, rows, most = len(headers), len(problem.actions) + 1, int(headers[0, BUDGET])
     nodes = min(nodes, 2 + most * problem.nodes_per_simulation)
@@ -72,17 +74,19 @@ def grow_forest(
     else:
         new_batch = partial(new_batch, kernel=kernel, on_chip=on_chip)
         batch_size, threads = fit, 1
-    new_batch(headers[:1], 2, rows).grow(0, 1, 0)  # compile before any clock or thread
+    if device.kind == "cpu" or seconds is not None:
+        new_batch(headers[:1], 2, rows).grow(
+            0, 1, 0
+        )  # compile before any clock or thread
     deadline = time.monotonic() + (math.inf if seconds is None else seconds)
-    launch_time = min(pacing.TARGET, math.inf if seconds is None else seconds / 50)
+    launch_time = min(TARGET, math.inf if seconds is None else seconds / 50)
     cancelled = threading.Event()
 
     def grow_batch(first: int) -> Array:
         some = headers[first : first + batch_size]
         batch = new_batch(some, nodes, rows)
-        for _ in pacing.paced(
-            batch.grow, len(some), most, launch_time, device.most_at_once
-        ):
+        own = pace or Pace(launch_time, device.most_at_once)
+        for _ in own.run(batch.grow, len(some), most):
             if cancelled.is_set() or time.monotonic() >= deadline:
                 break
         return batch.finish().sum(axis=0, dtype=np.int64)

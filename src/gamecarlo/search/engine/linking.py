@@ -32,6 +32,11 @@ def link(
 
     In the copies, each `Unlinked` name stands for the program's field of that name.
     `prepare` is applied to every copy: it is the compiler, if there is one.
+
+    For example, the source of `plain` calls `descend`, which calls `rules.play`. In
+    `link(plain, program, njit)`, that call goes to a compiled copy of `descend`, and
+    from there to a compiled copy of `program.rules.play`. The originals are unchanged,
+    and so can be linked again for another game or another processor.
     """
     copies: dict[Any, Any] = {}
 
@@ -52,6 +57,7 @@ def link(
     def copy(original: FunctionType) -> Any:
         if original not in copies:
             code, names = original.__code__, {"__name__": original.__module__}
+            # The copy gets globals and a closure of its own, which are filled in below.
             cells = {name: CellType() for name in code.co_freevars}
             defaults, closure = original.__defaults__, tuple(cells.values())
             copies[original] = prepare(

@@ -8,6 +8,7 @@ const PANELS = [
   ["weak", "cpu", "CPU: seconds, with equal work each", ""],
   ["threads", "gpu", "GPU: simulations a second, few lanes", ""],
   ["warps", "gpu", "GPU: simulations a second, many warps", "xy"],
+  ["warps", "gpu", "GPU: speed relative to plain", "x"],
   ["weak", "gpu", "GPU: seconds, with equal work each", "x"],
 ];
 const COLOURS = [BLUE, RED, GREEN, PURPLE, "#b08500"];
@@ -101,8 +102,9 @@ async function timeSeries(study, series, search, seconds, timings, changed) {
     await search(variant, point);
     timing.seconds.push(Math.max(now() - started, 1e-4)); // the clock is no finer
     if (!timings.includes(timing)) timings.push(timing);
-    changed();
+    await changed();
   };
+  if (device === "gpu") await search(variant, series.points[0]); // to learn the pace
   const done = [];
   let spent = 0;
   let cost = 0;
@@ -140,6 +142,8 @@ async function runStudy(study, workers, run, allowImitation, say, changed) {
       run.gpu.memory;
     plan.push(...study.gpuPlan.map((one) => ({ ...one, points: one.points.filter(fits) })));
     run.notes.push(`So does ${run.gpu.name}.`);
+    const wait = Math.round(1000 * (await ask("latency")));
+    if (wait > 20) run.notes.push(`Each launch costs ${wait} ms here, which blurs the small searches.`);
     if (run.gpu.imitation) run.notes.push("It is software, and its times will not be saved.");
   } catch (error) {
     if (error instanceof Stopped) throw error;
@@ -157,8 +161,9 @@ async function runStudy(study, workers, run, allowImitation, say, changed) {
 function summary({ timings, gpu }) {
   const best = (chosen) => Math.max(0, ...timings.filter(chosen).map(rateOf));
   const rounded = (x) => count(Number(x.toPrecision(2)));
-  const one = best((t) => t.device === "cpu" && t.threads === 1);
-  const all = best((t) => t.device === "cpu");
+  const strong = (t) => t.device === "cpu" && t.experiment === "threads";
+  const one = best((t) => strong(t) && t.threads === 1);
+  const all = best(strong);
   const lanes = best((t) => t.device === "gpu" && t.variant !== "same seed");
   const cpu = `One core runs ${rounded(one)} simulations a second, and all of them ${rounded(all)}.`;
   const name = gpu?.imitation ? "The imitation of a GPU" : "The GPU";
@@ -198,13 +203,17 @@ function scaleFor(values, logarithmic) {
 }
 
 function drawPanel(parent, [experiment, device, title, log], { timings, gpu }) {
-  const mine = timings.filter((t) => t.experiment === experiment && (device ?? t.device) === t.device);
+  const all = timings.filter((t) => t.experiment === experiment && (device ?? t.device) === t.device);
+  const relative = title.includes("relative");
+  const plainOf = ({ threads }) => all.find((t) => t.variant === "plain" && t.threads === threads);
+  const mine = relative ? all.filter(plainOf) : all;
   parent.replaceChildren();
   parent.hidden = !mine.length;
   if (!mine.length) return;
   const xlabel = experiment === "budget" ? "simulations" : "threads";
   const honest = (text) => (gpu?.imitation ? text.replace("GPU", "Software") : text);
-  const height = (t) => (title.includes("simulations a second") ? rateOf(t) : meanOf(t.seconds));
+  const measured = (t) => (title.includes("simulations a second") ? rateOf(t) : meanOf(t.seconds));
+  const height = (t) => (relative ? rateOf(t) / rateOf(plainOf(t)) : measured(t));
   const across = scaleFor(mine.map((t) => t[xlabel]), log.includes("x"));
   const up = scaleFor(mine.map(height), log.includes("y"));
   const { svg, x, y } = axes(parent, {
@@ -242,21 +251,24 @@ defineWidget("gamecarlo-measure", (widget, [{ study: compressed }]) => {
   offer.append("Run the GPU's programs on that imitation next time");
   const grid = add(widget, "div", { class: "gamecarlo-panels" });
   const panels = PANELS.map(() => add(grid, "div", { hidden: "" }));
-  let study, workers, run, frame;
+  let study, workers, run;
+  let drawn = 0;
 
   const draw = () => {
-    notes.textContent = run.notes.join(" ");
     offer.hidden = !run.gpu?.imitation;
     for (const [i, panel] of PANELS.entries()) drawPanel(panels[i], panel, run);
   };
-  const changed = () => {
-    cancelAnimationFrame(frame);
-    frame = requestAnimationFrame(draw);
+  // Drawing would disturb a timing, so draw seldom, and wait for the browser to paint.
+  const changed = async () => {
+    if (now() < drawn + 0.5) return;
+    draw();
+    await new Promise((resolve) => setTimeout(resolve, 40));
+    drawn = now();
   };
   const say = (text, done = 0) => {
     status.textContent = text;
     bar.value = done;
-    changed();
+    notes.textContent = run.notes.join(" ");
   };
   const setRunning = (running) => {
     start.disabled = running;
@@ -267,6 +279,7 @@ defineWidget("gamecarlo-measure", (widget, [{ study: compressed }]) => {
   start.onclick = async () => {
     run = { cores: navigator.hardwareConcurrency || 2, timings: [], notes: [] };
     start.disabled = true;
+    draw();
     try {
       const bytes = Uint8Array.from(atob(compressed), (letter) => letter.charCodeAt(0));
       const text = new Blob([bytes]).stream().pipeThrough(new DecompressionStream("gzip"));
@@ -279,6 +292,7 @@ defineWidget("gamecarlo-measure", (widget, [{ study: compressed }]) => {
       say(error instanceof Stopped ? "Stopped." : `The study failed: ${error.message}.`);
     }
     workers?.stop();
+    draw();
     setRunning(false);
   };
   stop.onclick = () => workers.stop();
@@ -287,7 +301,7 @@ defineWidget("gamecarlo-measure", (widget, [{ study: compressed }]) => {
     const href = URL.createObjectURL(new Blob([text], { type: "application/json" }));
     Object.assign(document.createElement("a"), { href, download: "study-browser.json" }).click();
   };
-  new ResizeObserver(() => run && changed()).observe(row);
+  new ResizeObserver(() => run && requestAnimationFrame(draw)).observe(row);
   status.textContent = "This takes about a minute. Nothing leaves your computer.";
   setRunning(false);
 });

@@ -3,8 +3,9 @@
 
 const MEMORY = 2 ** 29; // bytes for the trees on the GPU, unless it allows less
 const SOFTWARE = /llvmpipe|lavapipe|swiftshader|basic render/i;
-let engine, job, growTree, adapter, gpu, jobBuffer;
+let engine, job, growTree, adapter, gpu, jobBuffer, latency;
 const pipelines = {};
+const paces = {};
 
 // The trees of one search: either the given headers, or new ones with random seeds.
 function forest({ headers, trees, simulations, sameSeed }) {
@@ -36,20 +37,26 @@ function bufferWith(data) {
   return buffer;
 }
 
-// Keeps each launch short by timing the last, as the package's pacing.py does.
-async function paced(launch, trees, simulations) {
-  const [target, firstTrees, mostGrowth] = engine.pacing;
-  let work = Math.min(trees, firstTrees);
+// Keeps each launch short by timing the last, as the package's pacing.py does. `pace`
+// holds what earlier searches of the same kind have learned.
+async function paced(launch, trees, simulations, pace) {
+  const [target, longest, firstTrees, mostGrowth] = engine.pacing;
+  const seconds = async (...range) => {
+    const started = performance.now();
+    await launch(...range);
+    return Math.max(performance.now() - started, 0.1) / 1000;
+  };
+  latency ??= Math.min(await seconds(0, 1, 0), await seconds(0, 1, 0));
+  const allowed = Math.min(Math.max(target, 4 * latency), longest);
+  const least = Math.min(trees, firstTrees);
+  let work = Math.max(least, ...[...pace].map(([known, x]) => (known <= trees ? x : 0)));
   for (let left = simulations; left > 0; ) {
     const limit = Math.max(1, Math.min(Math.floor(work / trees), left));
     for (let first = 0; first < trees; ) {
       const some = Math.max(1, Math.min(Math.floor(work / limit), trees - first));
-      const started = performance.now();
-      await launch(first, some, limit);
-      const taken = Math.max(performance.now() - started, 0.1) / 1000;
-      if (2 * some * limit > work || taken > target) {
-        work = some * limit * Math.min(target / taken, mostGrowth);
-      }
+      const room = allowed / (await seconds(first, some, limit));
+      work = Math.max(some * limit * Math.min(room, mostGrowth), room < 1 ? least : work);
+      pace.set(trees, work);
       first += some;
     }
     left -= limit;
@@ -91,6 +98,8 @@ const tasks = {
     const fallback = isFallbackAdapter || adapter.isFallbackAdapter;
     return { name, memory, imitation: Boolean(fallback) || SOFTWARE.test(name) };
   },
+
+  latency: () => latency,
 
   async compile(shader) {
     const module = gpu.createShaderModule({ code: engine.wgsl[shader] });
@@ -141,7 +150,9 @@ const tasks = {
     try {
       const errors = await Promise.all([gpu.popErrorScope(), gpu.popErrorScope()]);
       for (const error of errors) if (error) throw new Error(error.message);
-      await paced(grow, trees, most);
+      const kind = [search.shader, search.sameSeed];
+      paces[kind] ??= new Map();
+      await paced(grow, trees, most, paces[kind]);
       submit((commands) => commands.copyBufferToBuffer(counts, 0, copy, 0, size));
       await copy.mapAsync(GPUMapMode.READ);
       return addCounts(Array(2 * engine.rows).fill(0), new Int32Array(copy.getMappedRange()));
